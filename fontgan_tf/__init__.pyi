@@ -1,0 +1,3 @@
+from .errors import FontganError as FontganError
+
+__version__: str

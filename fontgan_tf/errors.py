@@ -1,0 +1,5 @@
+"""The one exception that the package raises for input it cannot use."""
+
+
+class FontganError(Exception):
+    """A mistake the user can mend. The message names the file or value and the cause, in a line or two."""

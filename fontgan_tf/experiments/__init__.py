@@ -1,0 +1,1 @@
+"""The two papers' experiments, each run with `python -m`."""

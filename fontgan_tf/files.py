@@ -1,0 +1,86 @@
+"""Where the package's files are, and how users' files are read and written."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+from fontgan_tf.errors import FontganError
+
+PathLike = str | os.PathLike[str]
+
+ASSETS = Path(__file__).parent / "assets"
+MAX_TEXT_BYTES = 20_000_000
+
+
+def data_home() -> Path:
+    """The folder of fetched fonts and built data sets: `FONTGAN_DATA`, or the user's cache."""
+    return Path(os.environ.get("FONTGAN_DATA") or platformdirs.user_cache_dir("fontgan_tf"))
+
+
+def read_text(path: PathLike, legacy: str) -> str:
+    """A user's text file with "\\n" line ends. It may have any byte-order mark, or be UTF-8 or the `legacy` encoding."""
+    from bs4.dammit import UnicodeDammit
+
+    with naming_os_errors(path, "read"), Path(path).open("rb") as file:
+        data = file.read(MAX_TEXT_BYTES + 1)
+    if len(data) > MAX_TEXT_BYTES:
+        raise FontganError(f"{path}: a text file may hold at most {MAX_TEXT_BYTES // 10**6} MB")
+    text = UnicodeDammit(data, user_encodings=["utf-8", legacy]).unicode_markup or ""
+    if "\0" in text:
+        raise FontganError(f"{path}: not a plain text file; save it as UTF-8 text")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def naming_os_errors(path: PathLike, verb: str) -> Iterator[None]:
+    """Reports a missing file, a full disk and the like as a FontganError about `path`."""
+    try:
+        yield
+    except OSError as error:
+        raise FontganError(f"{path}: cannot {verb} it: {error.strerror or error}") from error
+
+
+def _beside(path: Path, label: str) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.with_name(f".{label}-{secrets.token_hex(4)}{path.suffix}")
+
+
+@contextmanager
+def atomic_file(path: PathLike) -> Iterator[Path]:
+    """Yields a path to write, with the same suffix, that replaces `path` once the block ends without an error."""
+    with naming_os_errors(path, "write"):
+        partial = _beside(Path(path), "partial")
+        try:
+            yield partial
+            with partial.open("rb+") as file:
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def atomic_folder(path: PathLike, marker: str) -> Iterator[Path]:
+    """Yields an empty folder that replaces `path` once the block ends without an error.
+
+    A folder that has content is replaced only if it holds the file `marker`, which shows it to be earlier output.
+    """
+    target = Path(path).resolve()
+    with naming_os_errors(path, "write"):
+        if target.exists() and any(target.iterdir()) and not (target / marker).exists():
+            raise FontganError(f"{path}: the folder holds other files; name a new or empty one")
+        partial, earlier = _beside(target, "partial"), _beside(target, "earlier")
+        partial.mkdir()
+        try:
+            yield partial
+            if target.exists():
+                target.rename(earlier)
+            partial.rename(target)
+            shutil.rmtree(earlier, ignore_errors=True)
+        finally:
+            shutil.rmtree(partial, ignore_errors=True)

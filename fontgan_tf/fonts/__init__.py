@@ -1,0 +1,1 @@
+"""Reading faces and writing font files."""

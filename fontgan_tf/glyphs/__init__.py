@@ -1,0 +1,5 @@
+"""Chinese glyph models, their training, and the font maker."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,38 @@
+"""Creating a model's weights, and naming them in a way that does not depend on Keras's automatic names."""
+
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+import keras
+
+Model = TypeVar("Model", bound=keras.Model)
+
+
+def built(model: Model) -> Model:
+    """`model` with its weights created, by a symbolic call on its `input_specs()`."""
+    if not model.built:
+        model.compute_output_spec(*model.input_specs())
+        model.built = True
+    return model
+
+
+def named_weights(layer: keras.Layer) -> dict[str, keras.Variable]:
+    """Every weight once, under its path of public attributes, such as `decoder.blocks.0.conv.kernel`.
+
+    Stored files use these names, so renaming an attribute of a shipped model changes the format.
+    """
+    names: dict[int, str] = {}
+    for name, weight in _walk(layer, ""):
+        names.setdefault(id(weight), name)
+    return {names[id(weight)]: weight for weight in layer.weights}
+
+
+def _walk(node: Any, prefix: str) -> Iterator[tuple[str, keras.Variable]]:
+    if isinstance(node, keras.Sequential):
+        yield from _walk(node.layers, prefix)
+    elif isinstance(node, keras.Layer):
+        yield from _walk({key: value for key, value in vars(node).items() if not key.startswith("_")}, prefix)
+        yield from ((prefix + weight.name, weight) for weight in node.weights)
+    elif isinstance(node, dict | list | tuple):
+        for key, child in node.items() if isinstance(node, dict) else enumerate(node):
+            yield from _walk(child, f"{prefix}{key}.")

@@ -1,0 +1,1 @@
+"""Measures of generated glyphs and handwriting."""

@@ -1,0 +1,1 @@
+"""A photo or scan in, clean ink out."""
