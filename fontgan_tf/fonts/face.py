@@ -1,0 +1,134 @@
+"""A typeface, read from one font file or many and drawn by the glyph input convention."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+
+from fontgan_tf.errors import FontganError
+from fontgan_tf.files import ASSETS, PathLike
+from fontgan_tf.fonts.font_file import FontFile
+from fontgan_tf.ink.glyph_frame import SIZE, Box, Frame
+
+FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
+KAI_FILE = ASSETS / "fonts" / "gkai00mp.ttf"
+KAI_LICENCE_FILE = ASSETS / "licenses" / "ARPHICPL.TXT"
+HANZI = re.compile("[\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0002f7ff\U00030000-\U0003ffff]")
+
+_FITTING_SAMPLE = 400
+# Variants of one character may share a shape. A shape that this many hanzi share stands in for missing ones.
+_PLACEHOLDER_USES = 6
+
+
+@cache
+def commonest_hanzi() -> str:
+    """The 3,000 commonest characters of GB2312, commonest first."""
+    return (ASSETS / "data" / "common3000.txt").read_text("utf-8").strip()
+
+
+def font_files(folder: Path) -> list[Path]:
+    """The font files directly in a folder, by name, without hidden ones."""
+    return sorted(
+        path for path in folder.glob("*") if path.suffix.lower() in FONT_SUFFIXES and not path.name.startswith(".")
+    )
+
+
+class Face:
+    """A face in a TTF, OTF, TTC, WOFF or WOFF2 file, or a web font split over a list or folder of such files.
+
+    Attributes:
+        paths: the files.
+        index: which face of a TTC.
+        name: the full name in the name table.
+        notice: the copyright, licence and licence address in the name table, one after the other.
+        units_per_em: the size of the em in font units.
+    """
+
+    def __init__(self, source: PathLike | Sequence[PathLike], index: int = 0) -> None:
+        if isinstance(source, str | os.PathLike):
+            self.paths = tuple(font_files(Path(source)) if Path(source).is_dir() else [Path(source)])
+        else:
+            self.paths = tuple(map(Path, source))
+        if not self.paths:
+            raise FontganError(f"{source}: holds no font file ({', '.join(FONT_SUFFIXES)})")
+        files = [FontFile(path, index) for path in self.paths]
+        self.index = index
+        self.name, self.notice, self.units_per_em = files[0].name, files[0].notice, files[0].units_per_em
+        self._files = {character: file for file in reversed(files) for character in file.glyph_ids}
+
+    @cached_property
+    def characters(self) -> frozenset[str]:
+        """The characters that the font maps. Some may have no ink: `drawn` and `render` tell which are really there."""
+        return frozenset(self._files)
+
+    @cached_property
+    def frame(self) -> Frame:
+        """Takes the point (x, -y) in font units to the glyph's box.
+
+        It is fitted on the 400 commonest hanzi that the face draws, or on its other characters if it draws none.
+        """
+        sample = self._sample or self.drawn(sorted(self._files)[:_FITTING_SAMPLE])
+        boxes = [box for box in map(self._box, sample) if box]
+        if not boxes:
+            raise FontganError(f"{self.paths[0]}: the font has no outlines to draw")
+        return Frame.fit(boxes)
+
+    def drawn(self, characters: Iterable[str]) -> str:
+        """Those of the characters that have an outline of their own: not missing, empty or a placeholder box."""
+        wanted = [character for character in characters if character in self._files]
+        shapes = {character: self._shape(character) for character in wanted}
+        uses = Counter(shape for character, shape in (self._sample_shapes | shapes).items() if HANZI.match(character))
+        unusable = {shape for shape, count in uses.items() if count >= _PLACEHOLDER_USES} | self._shared_shapes
+        unusable |= {hash(b"")} | {hash(file.shape(0)) for file in {self._files[character] for character in shapes}}
+        return "".join(character for character in wanted if shapes[character] not in unusable)
+
+    def render(self, characters: Iterable[str], size: int = SIZE) -> tuple[str, np.ndarray]:
+        """The characters that the face really draws, in the order given, and their (N, size, size) uint8 ink."""
+        drawn, zoom = self.drawn(characters), size / SIZE
+        frame = Frame(self.frame.scale * zoom, self.frame.offset_x * zoom, self.frame.offset_y * zoom)
+        pixels = np.zeros((len(drawn), size, size), np.uint8)
+        for character, canvas in zip(drawn, pixels, strict=True):
+            file = self._files[character]
+            file.draw(file.glyph_ids[character], frame, canvas)
+        inked = pixels.any(axis=(1, 2))
+        if inked.all():
+            return drawn, pixels
+        return "".join(character for character, keep in zip(drawn, inked, strict=True) if keep), pixels[inked]
+
+    def _shape(self, character: str) -> int:
+        file = self._files[character]
+        return hash(file.shape(file.glyph_ids[character]))
+
+    def _box(self, character: str) -> Box | None:
+        file = self._files[character]
+        return file.box(file.glyph_ids[character])
+
+    @cached_property
+    def _sample_shapes(self) -> dict[str, int]:
+        """The shapes of the face's commonest hanzi that have ink."""
+        mapped = (character for character in commonest_hanzi() if character in self._files)
+        candidates = dict.fromkeys(chain(mapped, sorted(filter(HANZI.match, self._files))))
+        return {
+            character: self._shape(character) for character in islice(filter(self._box, candidates), _FITTING_SAMPLE)
+        }
+
+    @cached_property
+    def _sample(self) -> str:
+        return self.drawn(self._sample_shapes)
+
+    @cached_property
+    def _shared_shapes(self) -> set[int]:
+        """The shapes of glyphs that the character map itself gives to many hanzi."""
+        hanzi = ((file, file.glyph_ids[character]) for character, file in self._files.items() if HANZI.match(character))
+        return {hash(file.shape(glyph)) for (file, glyph), uses in Counter(hanzi).items() if uses >= _PLACEHOLDER_USES}
+
+
+@cache
+def kai() -> Face:
+    """The bundled content face: AR PL KaitiM GB, unmodified, under the Arphic Public License. It covers GB2312."""
+    return Face(KAI_FILE)

@@ -1,0 +1,133 @@
+"""One font file: fontTools reads its tables, and FreeType draws its outlines."""
+
+import ctypes
+import io
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+
+import freetype
+import numpy as np
+from fontTools.ttLib import TTFont
+from freetype import raw
+
+from fontgan_tf.errors import FontganError
+from fontgan_tf.files import naming_os_errors
+from fontgan_tf.ink.glyph_frame import Box, Frame
+
+MAX_FONT_BYTES = 500_000_000
+
+# Platform and encoding, best first: Unicode, as fontTools ranks it, then the encodings of old East Asian fonts.
+_UNICODE_MAPS = ((3, 10), (0, 6), (0, 4), (3, 1), (0, 3), (0, 2), (0, 1), (0, 0))
+_LEGACY_MAPS = {(3, 3): "gbk", (3, 4): "cp950", (3, 2): "cp932"}
+_COPYRIGHT, _LICENCE, _LICENCE_URL = 0, 13, 14
+# FreeType's coordinates are 26.6 fixed point, and its matrices 16.16.
+_POINT_ONE, _MATRIX_ONE = 64, 65536
+_FREETYPE_LOCK = threading.Lock()
+
+
+class FontFile:
+    """A TTF, OTF, WOFF or WOFF2 file, or face `index` of a TTC. Outlines are unpacked only when first needed."""
+
+    def __init__(self, path: Path, index: int = 0) -> None:
+        self.path, self.index = path, index
+        with naming_os_errors(path, "read"):
+            if path.stat().st_size > MAX_FONT_BYTES:
+                raise FontganError(f"{path}: a font file may hold at most {MAX_FONT_BYTES // 10**6} MB")
+            self._data = path.read_bytes()
+        with self._naming_damage():
+            font = self._tables()
+            self.units_per_em: int = font["head"].unitsPerEm
+            self.glyph_ids = _character_map(font)
+            names = font.get("name")
+            self.name: str = (names and names.getBestFullName()) or path.stem
+            notices = [names.getDebugName(key) for key in (_COPYRIGHT, _LICENCE, _LICENCE_URL)] if names else []
+            self.notice = "\n".join(text.strip() for text in notices if text)
+
+    @contextmanager
+    def _naming_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # Damaged tables raise anything from struct.error to AssertionError.
+            raise FontganError(f"{self.path}: damaged, or not a TTF, OTF, TTC or WOFF font ({error})") from error
+
+    def _tables(self) -> TTFont:
+        return TTFont(io.BytesIO(self._data), fontNumber=self.index, lazy=True, recalcBBoxes=False)
+
+    @cached_property
+    def _face(self) -> freetype.Face:
+        with self._naming_damage():
+            stream, index = io.BytesIO(self._data), self.index
+            if self._data.startswith(b"wOF2"):  # FreeType's wheel has no Brotli.
+                font, stream, index = self._tables(), io.BytesIO(), 0
+                font.flavor = None
+                font.save(stream, reorderTables=None)
+                stream.seek(0)
+            face = freetype.Face(stream, index)
+            # A pixel per unit, not "no scale": some Chinese fonts put their strokes together in their hinting program.
+            face.set_pixel_sizes(self.units_per_em, self.units_per_em)
+        return face
+
+    def _load(self, glyph_id: int) -> ctypes.Structure | None:
+        """The glyph's outline, valid until the next load; None if it is empty or damaged."""
+        face = self._face._FT_Face
+        if raw.FT_Load_Glyph(face, glyph_id, freetype.FT_LOAD_NO_HINTING | freetype.FT_LOAD_NO_BITMAP):
+            return None
+        outline = face.contents.glyph.contents.outline
+        return outline if outline.n_contours else None
+
+    def box(self, glyph_id: int) -> Box | None:
+        """The ink's box in font units, with y negated; None for a glyph without ink."""
+        box = freetype.FT_BBox()
+        with _FREETYPE_LOCK:
+            if (outline := self._load(glyph_id)) is None:
+                return None
+            raw.FT_Outline_Get_BBox(ctypes.byref(outline), ctypes.byref(box))
+        if box.xMin == box.xMax or box.yMin == box.yMax:
+            return None
+        return box.xMin / _POINT_ONE, -box.yMax / _POINT_ONE, box.xMax / _POINT_ONE, -box.yMin / _POINT_ONE
+
+    def shape(self, glyph_id: int) -> bytes:
+        """The outline's points, which are equal for glyphs that are copies of each other."""
+        with _FREETYPE_LOCK:
+            if (outline := self._load(glyph_id)) is None:
+                return b""
+            return ctypes.string_at(outline.points, outline.n_points * ctypes.sizeof(freetype.FT_Vector))
+
+    def draw(self, glyph_id: int, frame: Frame, canvas: np.ndarray) -> None:
+        """Draws the glyph, unhinted and anti-aliased, on a blank C-ordered uint8 canvas."""
+        height, width = canvas.shape
+        bitmap = freetype.FT_Bitmap(rows=height, width=width, pitch=width, num_grays=256)
+        bitmap.pixel_mode = freetype.FT_PIXEL_MODE_GRAY
+        bitmap.buffer = canvas.ctypes.data_as(ctypes.POINTER(ctypes.c_ubyte))
+        scale = round(frame.scale * _MATRIX_ONE)
+        shift = (ctypes.c_long(round(value * _POINT_ONE)) for value in (frame.offset_x, height - frame.offset_y))
+        with _FREETYPE_LOCK:
+            if (outline := self._load(glyph_id)) is not None:
+                raw.FT_Outline_Transform(ctypes.byref(outline), ctypes.byref(freetype.FT_Matrix(scale, 0, 0, scale)))
+                raw.FT_Outline_Translate(ctypes.byref(outline), *shift)
+                raw.FT_Outline_Get_Bitmap(freetype.get_handle(), ctypes.byref(outline), ctypes.byref(bitmap))
+
+
+def _character_map(font: TTFont) -> dict[str, int]:
+    """Glyph ids by character, from the best subtable that can be read."""
+    # Naming glyphs by their ids spares reading the real names, which is slow and touches every subtable.
+    font.setGlyphOrder([str(number) for number in range(font["maxp"].numGlyphs)])
+    for key in (*_UNICODE_MAPS, *_LEGACY_MAPS):
+        with suppress(Exception):  # The subtable is absent or corrupt; the next may be sound.
+            codec = _LEGACY_MAPS.get(key)
+            entries = font["cmap"].getcmap(*key).cmap.items()
+            found = {_character(code, codec): int(name) for code, name in entries if name.isdigit() and name != "0"}
+            found.pop("", None)
+            if found:
+                return found
+    raise ValueError("it has no readable character map")
+
+
+def _character(code: int, codec: str | None) -> str:
+    if codec is None:
+        return chr(code)
+    text = code.to_bytes(2).lstrip(b"\0").decode(codec, "replace")
+    return text if len(text) == 1 and text != "\ufffd" else ""
