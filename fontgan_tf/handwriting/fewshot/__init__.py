@@ -1,0 +1,1 @@
+"""The shipped handwriting generator and its training."""
