@@ -1,0 +1,40 @@
+"""Bases for layers and models that are made of other layers.
+
+Keras derives `get_config` from a constructor's arguments when they are plain values, so subclasses need none.
+"""
+
+from typing import Any
+
+import keras
+
+from fontgan_tf.layers.structure import built
+from fontgan_tf.layers.tensor import Shape
+
+serializable = keras.saving.register_keras_serializable("fontgan_tf")
+
+
+class Composite(keras.Layer):
+    """A layer whose weights all belong to its children, which build themselves on their first call."""
+
+    def build(self, input_shape: Shape) -> None:
+        """Spares Keras from tracing `call` once more at each level of nesting to find the children."""
+
+    def get_build_config(self) -> None:
+        return None
+
+
+class CompositeModel(keras.Model):
+    """A model that can create its weights without data, from `input_specs`."""
+
+    def input_specs(self) -> tuple[keras.KerasTensor, ...]:
+        """Symbolic arguments for `call`."""
+        raise NotImplementedError
+
+    def build(self, input_shape: Shape) -> None:
+        """See `Composite.build`."""
+
+    def get_build_config(self) -> dict[str, Any]:
+        return {"built": self.built}
+
+    def build_from_config(self, config: dict[str, Any]) -> None:
+        built(self)

@@ -1,0 +1,44 @@
+"""Running a model's functions quickly on NumPy arrays."""
+
+from collections.abc import Callable
+from typing import Any
+
+import keras
+import numpy as np
+from keras import ops
+
+from fontgan_tf.layers.tensor import Tensor
+
+
+def compiled(function: Callable[..., Any], model: keras.Layer) -> Callable[..., Any]:
+    """`function`, which reads the weights of `model`, as a graph that takes and returns NumPy arrays."""
+    if keras.backend.backend() == "jax":
+        import jax
+
+        @jax.jit
+        def stateless(values: list[Tensor], *arguments: Tensor) -> Any:
+            with keras.StatelessScope(list(zip(model.weights, values, strict=True))):
+                return function(*arguments)
+
+        def graph(*arguments: Tensor) -> Any:
+            return stateless([weight.value for weight in model.weights], *arguments)
+    else:
+        import tensorflow as tf
+
+        graph = tf.function(function, autograph=False, reduce_retracing=True)
+
+    return lambda *arguments: keras.tree.map_structure(np.asarray, graph(*arguments))
+
+
+def in_batches(function: Callable[[np.ndarray], np.ndarray], items: np.ndarray, size: int) -> np.ndarray:
+    """`function` over `items`, at most `size` at a time. It never sees a batch of one: see `at_least_two`."""
+    if len(items) == 1:
+        return function(np.concatenate([items, items]))[:1]
+    count = min(-(-len(items) // size), len(items) // 2)
+    return np.concatenate([function(batch) for batch in np.array_split(items, count)])
+
+
+def at_least_two(batch: Tensor) -> Tensor:
+    """`batch`, doubled if it has one item: on some CPUs oneDNN convolves a batch of one 300 times more slowly."""
+    count = ops.shape(batch)[0]
+    return ops.take(batch, ops.minimum(ops.arange(ops.maximum(count, 2)), count - 1), axis=0)

@@ -1,0 +1,23 @@
+"""Small losses that several objectives use. Each is a float32 scalar."""
+
+from keras import ops
+
+from fontgan_tf.layers.tensor import Tensor
+
+
+def l1(one: Tensor, other: Tensor) -> Tensor:
+    return ops.mean(ops.abs(ops.cast(one, "float32") - ops.cast(other, "float32")))
+
+
+def pixel_cross_entropy(logits: Tensor, ink: Tensor) -> Tensor:
+    return ops.mean(ops.softplus(logits) - ink * logits)
+
+
+def class_cross_entropy(logits: Tensor, labels: Tensor) -> Tensor:
+    wide = ops.cast(logits, "float32")
+    return -ops.mean(ops.sum(ops.log_softmax(wide) * ops.one_hot(labels, wide.shape[-1]), -1))
+
+
+def kl_to_prior(mean: Tensor, log_variance: Tensor) -> Tensor:
+    """KL(N(mean, variance) || N(0, 1)), summed over a code's entries and averaged over the batch."""
+    return 0.5 * ops.mean(ops.sum(ops.square(mean) + ops.exp(log_variance) - log_variance - 1, -1))
