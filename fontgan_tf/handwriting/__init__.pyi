@@ -1,0 +1,2 @@
+from .alphabet import Alphabet as Alphabet
+from .fewshot.generator import LineGenerator as LineGenerator

@@ -1,6 +1,10 @@
 from .adain import AdaIN as AdaIN
+from .attention import CosineAttention as CosineAttention
+from .eca import ECA as ECA
+from .film import FiLM as FiLM
 from .normalisation import InstanceNorm as InstanceNorm
 from .patch_critic import PatchCritic as PatchCritic
 from .spectral_norm import SpectralNorm as SpectralNorm
+from .transformer_block import TransformerBlock as TransformerBlock
 from .unit_norm import UnitConv as UnitConv
 from .unit_norm import UnitDense as UnitDense
