@@ -1,0 +1,68 @@
+"""From darkness to ink: strokes of any pen solid, and paper, specks, faint guides and show-through exactly 0."""
+
+import numpy as np
+from PIL import Image
+
+from fontgan_tf.scans.blobs import SOLID, Blobs, split_level
+from fontgan_tf.scans.morphology import dilate, subsample
+from fontgan_tf.scans.pictures import UnusableError
+
+BLANK = "blank, or too faint to read"
+FAINTEST_INK = 32
+
+# As shares of the darkness of the strokes nearby: where ink starts, and where it is solid.
+_RAMP = (0.2, 0.8)
+# A blob is kept if its darkest point reaches these shares of the strokes around it, and of the page's.
+_NEARBY_SHARE = 0.55
+_PAGE_SHARE = 0.45
+# In stroke widths.
+_NEAR, _AROUND = 3, 16
+# In squared stroke widths. A written dot has at least one.
+_SPECK_AREA = 0.5
+
+
+def strong(darkness: np.ndarray) -> np.ndarray:
+    """A rough mask of the strokes."""
+    return darkness > max(split_level(subsample(darkness, 1000)), FAINTEST_INK)
+
+
+def run_lengths(mask: np.ndarray) -> np.ndarray:
+    """The lengths of the mask's horizontal runs."""
+    changes = np.flatnonzero(np.diff(mask, axis=1, prepend=False, append=False))
+    return changes[1::2] - changes[::2]
+
+
+def pen_width(mask: np.ndarray) -> float:
+    """The typical stroke width. Most runs cross a stroke, so blots and shadows count for little."""
+    step = max(1, max(mask.shape) // 700)
+    runs = np.concatenate([run_lengths(mask[::step]), run_lengths(mask.T[::step])])
+    return float(runs[runs <= np.quantile(runs, 0.75)].mean()) if runs.size else 1.0
+
+
+def to_ink(darkness: np.ndarray) -> np.ndarray:
+    """Ink 255 on paper 0. Each stroke is judged against its neighbours, so a pen may fade or change across a page."""
+    mask = strong(darkness)
+    if not mask.any():
+        raise UnusableError(BLANK)
+    pen = pen_width(mask)
+    page = float(np.quantile(dilate(darkness, round(pen) + 1)[mask], 0.6))
+    near = Image.fromarray(np.maximum(dilate(darkness, round(_NEAR * pen)), round(_NEARBY_SHARE * page)))
+    near = near.reduce(max(1, round(2 * pen))).resize(near.size, Image.Resampling.BILINEAR)
+    marked = darkness > _RAMP[0] * _NEARBY_SHARE * page
+    values = darkness[marked]
+    ink = np.zeros_like(darkness)
+    ink[marked] = np.interp(values / np.maximum(np.asarray(near)[marked], values), _RAMP, (0, 255))
+
+    blobs = Blobs(ink > SOLID)
+    peaks = blobs.maximum(darkness[blobs.ys, blobs.xs])
+    around = blobs.mean(dilate(darkness, round(_AROUND * pen))[blobs.ys, blobs.xs])
+    dark_enough = peaks >= np.maximum(_NEARBY_SHARE * around, max(_PAGE_SHARE * page, FAINTEST_INK))
+    return blobs.keep(ink, dark_enough & (blobs.areas >= max(_SPECK_AREA * pen**2, 3)))
+
+
+def stretch(darkness: np.ndarray) -> np.ndarray:
+    """A computer-made image's ink, with its soft edges as they are, less any stray pixels."""
+    ink = (darkness * np.uint16(255) // darkness.max()).astype(np.uint8)
+    blobs = Blobs(ink > 0)
+    specks = blobs.areas < min(_SPECK_AREA * pen_width(ink > SOLID) ** 2, 0.002 * blobs.areas.sum())
+    return blobs.keep(ink, ~specks) if specks.any() else ink

@@ -1,0 +1,156 @@
+"""From a picture to darkness on paper: which way round the ink is, how the light falls, and where the desk begins."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageOps
+
+from fontgan_tf.scans.blobs import Blobs
+from fontgan_tf.scans.morphology import closing, dilate, erode, minus, subsample
+
+_MIN_CONTRAST = 24
+_SURVEY_SIDE = 600
+_MAP_SIDE = 200
+# Windows, as shares of the longer side, that are tried for wiping out the strokes.
+_WINDOWS = (1 / 50, 1 / 25, 1 / 12, 1 / 6)
+_FINE_WRITING = 2 / 25
+_EDGES_LEFT = 0.08
+# Paper in a shadow is darker and a little tinted; past these limits it is something else.
+_DEEPEST_SHADOW = 0.3
+_GREATEST_TINT = 0.25
+_PAPER_MARGIN = 0.008
+
+
+@dataclass(frozen=True)
+class Paper:
+    """A picture with the light evened out.
+
+    Attributes:
+        darkness: (H, W) uint8, 0 for bare paper and 255 for black.
+        colours: the same for red, green and blue, or nothing for a grey picture.
+        outline: the paper's convex outline as x and y, or None if it fills the picture.
+        is_drawn: whether this is a flat, computer-made image of one colour, which needs no cleaning.
+    """
+
+    darkness: np.ndarray
+    colours: tuple[np.ndarray, ...] = ()
+    outline: np.ndarray | None = None
+    is_drawn: bool = False
+
+    def mask(self) -> np.ndarray:
+        """True on the paper, a little inside its edge."""
+        if self.outline is None:
+            return np.ones(self.darkness.shape, bool)
+        sheet = Image.new("1", self.darkness.shape[::-1])
+        ImageDraw.Draw(sheet).polygon(self.outline.ravel().tolist(), 1)
+        return erode(np.array(sheet.convert("L")) > 0, round(2 * _PAPER_MARGIN * max(sheet.size)))
+
+
+def find_paper(picture: Image.Image) -> Paper:
+    """Divides a picture by the brightness of its bare paper, which is what is left when the strokes are closed over."""
+    grey = np.asarray(picture.convert("L"))
+    if _ink_is_light(subsample(grey, _SURVEY_SIDE)):
+        picture, grey = ImageOps.invert(picture), 255 - grey
+    bands = [np.asarray(band) for band in picture.split()]
+    if all(np.array_equal(subsample(band, _SURVEY_SIDE), subsample(grey, _SURVEY_SIDE)) for band in bands):
+        bands = []
+    if not bands and _is_drawn(grey):
+        return Paper(_darkness(grey, grey.max(keepdims=True)), is_drawn=True)
+    share = _stroke_window(subsample(grey, _SURVEY_SIDE))
+    bare = [_bare_paper(band, share) for band in (grey, *bands)]
+    darkness, *colours = (_darkness(band, light) for band, light in zip((grey, *bands), bare, strict=True))
+    outline = _outline(bare, darkness if share <= _FINE_WRITING else np.zeros_like(darkness))
+    return Paper(darkness, tuple(colours), outline)
+
+
+def _bare_paper(band: np.ndarray, share: float) -> np.ndarray:
+    window = round(share * max(band.shape))
+    # Padding keeps a sliver of desk at the picture's edge from being closed over. A broad stroke there must be.
+    pad = window // 2 if share <= _FINE_WRITING else 0
+    return closing(np.pad(band, pad, "edge"), window)[pad : pad + band.shape[0], pad : pad + band.shape[1]]
+
+
+def _darkness(band: np.ndarray, bare: np.ndarray) -> np.ndarray:
+    light = np.maximum(bare, _MIN_CONTRAST).astype(np.uint16)
+    darkness = (((bare - band) * np.uint16(255) + light // 2) // light).astype(np.uint8)
+    # Closing finds the top of the paper's grain, so bare paper still has some darkness.
+    return minus(darkness, min(int(np.quantile(subsample(darkness, _MAP_SIDE), 0.3)), _MIN_CONTRAST))
+
+
+def _tiles(image: np.ndarray, side: int) -> np.ndarray:
+    """The image as (rows, columns, pixels) of about square tiles, without the remainder."""
+    rows, columns = (max(1, round(length / side)) for length in image.shape)
+    height, width = image.shape[0] // rows, image.shape[1] // columns
+    grid = image[: rows * height, : columns * width].reshape(rows, height, columns, width)
+    return grid.swapaxes(1, 2).reshape(rows, columns, -1)
+
+
+def _ink_is_light(grey: np.ndarray) -> bool:
+    """Ink is the minority wherever there is contrast. Tiles of several sizes vote; a paper's edge votes both ways."""
+    side = max(grey.shape)
+    bright = grey > (int(grey.min()) + int(grey.max())) // 2
+    # A bright patch too broad for a stroke is a sheet on a dark desk, which large tiles would take for light ink.
+    has_sheet = erode(np.pad(closing(bright, side // 50), 1), side // 4).any()
+    votes = total = 0.0
+    for count in (24, 8) if has_sheet else (24, 8, 3, 1):
+        tiles = _tiles(grey, max(side // count, 4))
+        low, high = tiles.min(axis=2).astype(float), tiles.max(axis=2).astype(float)
+        weights = (high - low) ** 2 / count
+        votes += (weights * np.sign(low + high - 2 * tiles.mean(axis=2))).sum()
+        total += weights.sum()
+    return votes > 0.1 * total
+
+
+def _is_drawn(grey: np.ndarray) -> bool:
+    """Whether all that is not exactly the paper's value is a stroke or its edge."""
+    paper, ink = int(grey.max()), int(grey.min())
+    marked = grey < paper
+    near_stroke = dilate(grey < paper - (paper - ink) // 2, 7)
+    broad = erode(marked & (grey > ink + (paper - ink) // 8), 7)
+    stray = np.count_nonzero(marked & ~near_stroke | broad)
+    return paper - ink > _MIN_CONTRAST and stray <= 0.01 * np.count_nonzero(marked) and marked.mean() < 0.8
+
+
+def _stroke_window(grey: np.ndarray) -> float:
+    """Twice the smallest window that wipes out nearly all the sharp edges that any window can."""
+    height, width = grey.shape
+
+    def edges(image: np.ndarray) -> float:
+        middle = image[height // 5 : height - height // 5, width // 5 : width - width // 5].astype(np.float32)
+        return float((np.diff(middle, axis=0) ** 2).sum() + (np.diff(middle, axis=1) ** 2).sum())
+
+    *left, lasting = (edges(closing(grey, round(share * max(grey.shape)))) for share in (*_WINDOWS, 1 / 3))
+    allowed = lasting + _EDGES_LEFT * (edges(grey) - lasting)
+    return 2 * next((share for share, energy in zip(_WINDOWS, left, strict=True) if energy <= allowed), 1 / 3)
+
+
+def _outline(bare: list[np.ndarray], darkness: np.ndarray) -> np.ndarray | None:
+    """The hull of the largest area that has the colour and smoothness of the bright part of the picture's middle."""
+    side = max(2, max(darkness.shape) // _MAP_SIDE)
+    grain = np.quantile(_tiles(darkness, side)[..., ::3], 0.4, axis=2, method="lower")
+    rows, columns = grain.shape
+    ys, xs = (
+        ((np.arange(n) + 0.5) * (length // n)).astype(int)
+        for n, length in zip(grain.shape, darkness.shape, strict=True)
+    )
+    brightness, *colours = (np.log(band[np.ix_(ys, xs)] + 8.0) for band in bare)
+    middle = np.zeros(grain.shape, bool)
+    middle[rows // 4 : rows - rows // 4, columns // 4 : columns - columns // 4] = True
+    surely = middle & (brightness >= np.quantile(brightness[middle], 0.7))
+    like = brightness > np.median(brightness[surely]) + np.log(_DEEPEST_SHADOW)
+    like &= ~dilate(erode(closing(grain > 2 * np.median(grain[surely]) + _MIN_CONTRAST / 2, 3), 7), 7)
+    if colours:
+        tints = np.stack([colours[0] - colours[1], colours[2] - colours[1]], axis=-1)
+        like &= np.linalg.norm(tints - np.median(tints[surely], axis=0), axis=-1) < _GREATEST_TINT
+    areas = Blobs(dilate(erode(like, 3), 3))
+    if not areas.count or like[[0, 0, -1, -1], [0, -1, 0, -1]].all():
+        return None
+    from scipy.spatial import ConvexHull
+
+    sheet = areas.labels == areas.areas.argmax() + 1
+    y, x = np.nonzero(sheet & ~erode(np.pad(sheet, 1), 3)[1:-1, 1:-1])
+    corners = np.concatenate([np.stack([x + right, y + down], axis=1) for right in (0, 1) for down in (0, 1)])
+    hull = corners[ConvexHull(corners).vertices]
+    # The tiles leave a remainder at the right and bottom, which belongs to the last of them.
+    size = np.array(darkness.shape[::-1])
+    return np.where(hull == (columns, rows), size, hull * (size // (columns, rows))).astype(float)

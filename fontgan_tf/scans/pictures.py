@@ -1,0 +1,119 @@
+"""Opening an image or PDF file as upright 8-bit pictures of a workable size."""
+
+import math
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pi_heif
+from PIL import Image, ImageOps
+
+MAX_PIXELS = 150_000_000
+MAX_PAGES = 200
+WORKING_PIXELS = 4_500_000
+"""Larger pictures are reduced to this, which leaves a ballpoint stroke on a whole A4 page three pixels wide."""
+
+_SMALLEST_SIDE = 4
+_IMAGE_FORMATS = ("PNG", "JPEG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF", "PPM")
+_LIGHT_INK = 160
+_TOO_LARGE = f"larger than the limit of {MAX_PIXELS // 10**6} megapixels"
+
+pi_heif.register_heif_opener()
+
+
+class UnusableError(Exception):
+    """A file or page gives no sample. The message is the reason, without the name."""
+
+
+def open_pictures(path: Path) -> Iterator[tuple[str, Image.Image]]:
+    """Each page of a file with its name, in mode L or RGB, one at a time."""
+    try:
+        with path.open("rb") as file:
+            is_pdf = file.read(5) == b"%PDF-"
+    except OSError as error:
+        raise UnusableError(f"cannot read it: {error.strerror}") from error
+    for number, (count, picture) in enumerate(_pdf_pages(path) if is_pdf else _image_pages(path), 1):
+        if count > MAX_PAGES:
+            raise UnusableError(f"has {count} pages, more than the limit of {MAX_PAGES}")
+        yield f"{path}, page {number}" if count > 1 else str(path), picture
+
+
+def _pdf_pages(path: Path) -> Iterator[tuple[int, Image.Image]]:
+    import pypdfium2
+
+    try:
+        with pypdfium2.PdfDocument(path) as document:
+            # Without this, what was written into form fields is not drawn.
+            document.init_forms()
+            for page in document:
+                width, height = page.get_size()
+                scale = min(math.sqrt(WORKING_PIXELS / (width * height)), WORKING_PIXELS**0.6 / max(width, height))
+                yield len(document), page.render(scale=scale).to_pil().convert("RGB")
+                page.close()
+    except pypdfium2.PdfiumError as error:
+        raise UnusableError("the PDF is truncated, damaged or locked with a password") from error
+
+
+def _image_pages(path: Path) -> Iterator[tuple[int, Image.Image]]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image = Image.open(path, formats=_IMAGE_FORMATS)
+        with image:
+            # Only a TIFF's further frames are pages. Elsewhere they are previews, depth maps or animation.
+            count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+            for index in range(count):
+                image.seek(index)
+                yield count, _decoded(image)
+    except Image.DecompressionBombError as error:
+        raise UnusableError(_TOO_LARGE) from error
+    except Image.UnidentifiedImageError as error:
+        raise UnusableError("not an image or a PDF, or too damaged to open") from error
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
+        raise UnusableError("the image is truncated or damaged") from error
+
+
+def _decoded(image: Image.Image) -> Image.Image:
+    if image.width * image.height > MAX_PIXELS:
+        raise UnusableError(_TOO_LARGE)
+    if min(image.size) < _SMALLEST_SIDE:
+        raise UnusableError(f"only {image.width} x {image.height} pixels")
+    image.draft(None, _working_size(image))
+    with warnings.catch_warnings(action="ignore"):
+        image.load()
+        picture = _opaque(image) if image.has_transparency_data and not _is_deep(image) else _eight_bit(image)
+        picture = picture.resize(_working_size(picture), Image.Resampling.HAMMING, reducing_gap=2)
+        return ImageOps.exif_transpose(picture)
+
+
+def _working_size(image: Image.Image) -> tuple[int, int]:
+    scale = min(1.0, math.sqrt(WORKING_PIXELS / (image.width * image.height)))
+    return max(_SMALLEST_SIDE, round(image.width * scale)), max(_SMALLEST_SIDE, round(image.height * scale))
+
+
+def _is_deep(image: Image.Image) -> bool:
+    return image.mode.startswith(("I", "F"))
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    if not _is_deep(image):
+        mode = "L" if image.mode in ("1", "L") else "RGB"
+        return image if image.mode == mode else image.convert(mode)
+    # Scanners fill 10, 12 or 16 of the bits, and floats run to 1 or to 255, so the brightest value is taken as white.
+    values = np.nan_to_num(np.asarray(image, np.float32), posinf=0).clip(0)
+    values *= 255 / (values.max() or 1)
+    picture = Image.fromarray(np.rint(values, out=values).astype(np.uint8))
+    picture.info = image.info
+    return picture
+
+
+def _opaque(image: Image.Image) -> Image.Image:
+    """The image on white, or on black if all that shows of it is light."""
+    layers = image.convert("RGBA")
+    alpha = layers.getchannel("A")
+    shown = layers.convert("L").histogram(alpha.point(lambda value: 255 * (value > 127)))
+    has_dark = sum(shown[:_LIGHT_INK]) > sum(shown) // 1000
+    picture = Image.new("RGB", image.size, "white" if has_dark else "black")
+    picture.paste(layers, mask=alpha)
+    picture.info = image.info
+    return picture
