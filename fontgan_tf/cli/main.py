@@ -1,8 +1,10 @@
 """The `fontgan` command: each subcommand lives in its own module and imports its work only when it runs."""
 
+from fontgan_tf.cli import data
 from fontgan_tf.command import new_app, run
 
 app = new_app("Chinese fonts and handwritten pages from a few samples.")
+app.add_typer(data.app, name="data")
 
 
 def main() -> None:

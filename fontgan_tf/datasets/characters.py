@@ -16,7 +16,7 @@ NEVER_TRAINED = (
 """One character in twenty of GB2312, from common to rare. No model is trained on these."""
 
 TEST = NEVER_TRAINED[:150]
-"""The held-out characters among the common 3,000, on which unseen faces are scored."""
+"""The commonest held-out characters, on which unseen faces are scored."""
 
 FIFTY_TEST = "人多此像受乎近北叶肯座架挺峰爆延辞娃衡屠植叉蓬携"
 """The held-out characters of the 50-style test, which all 50 faces draw."""

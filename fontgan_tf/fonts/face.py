@@ -31,11 +31,11 @@ def commonest_hanzi() -> str:
     return (ASSETS / "data" / "common3000.txt").read_text("utf-8").strip()
 
 
-def font_files(folder: Path) -> list[Path]:
-    """The font files directly in a folder, by name, without hidden ones."""
-    return sorted(
-        path for path in folder.glob("*") if path.suffix.lower() in FONT_SUFFIXES and not path.name.startswith(".")
-    )
+def font_files(folder: Path, nested: bool = False) -> list[Path]:
+    """The font files in a folder, and if `nested` in its subfolders, by name and without hidden ones."""
+    paths = (path for path in folder.glob("**/*" if nested else "*") if path.suffix.lower() in FONT_SUFFIXES)
+    visible = (path for path in paths if not any(part.startswith(".") for part in path.relative_to(folder).parts))
+    return sorted((path for path in visible if not path.is_dir()), key=Path.as_posix)
 
 
 class Face:

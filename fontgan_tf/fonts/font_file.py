@@ -2,6 +2,7 @@
 
 import ctypes
 import io
+import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -26,6 +27,9 @@ _COPYRIGHT, _LICENCE, _LICENCE_URL = 0, 13, 14
 # FreeType's coordinates are 26.6 fixed point, and its matrices 16.16.
 _POINT_ONE, _MATRIX_ONE = 64, 65536
 _FREETYPE_LOCK = threading.Lock()
+
+# Keeps remarks on harmless oddities, such as dates, off the terminal of a program that has not set up logging.
+logging.getLogger("fontTools").addHandler(logging.NullHandler())
 
 
 class FontFile:
@@ -109,6 +113,13 @@ class FontFile:
                 raw.FT_Outline_Transform(ctypes.byref(outline), ctypes.byref(freetype.FT_Matrix(scale, 0, 0, scale)))
                 raw.FT_Outline_Translate(ctypes.byref(outline), *shift)
                 raw.FT_Outline_Get_Bitmap(freetype.get_handle(), ctypes.byref(outline), ctypes.byref(bitmap))
+
+
+def face_count(path: Path) -> int:
+    """How many faces the file holds: one, unless it is a collection."""
+    with naming_os_errors(path, "read"), path.open("rb") as file:
+        header = file.read(12)
+    return max(int.from_bytes(header[8:]), 1) if header.startswith(b"ttcf") else 1
 
 
 def _character_map(font: TTFont) -> dict[str, int]:

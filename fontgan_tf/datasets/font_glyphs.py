@@ -1,0 +1,102 @@
+"""The TFDS builder `font_glyphs`. Importing this module registers it, and imports TensorFlow."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import tensorflow_datasets as tfds
+
+from fontgan_tf.datasets.characters import NEVER_TRAINED
+from fontgan_tf.datasets.font_sets import FaceFiles, FontSet, font_set, map_faces
+from fontgan_tf.datasets.glyph_pngs import render_pngs
+from fontgan_tf.datasets.preparing import prepare, tfds_home
+from fontgan_tf.ink.glyph_frame import SIZE
+from fontgan_tf.progress import Progress, silent
+
+_READ_BATCH = 1024
+
+
+@dataclass(eq=False)
+class FontGlyphsConfig(tfds.core.BuilderConfig):
+    """`fonts` is None for the two sets of fetched faces, which are found by the config's name."""
+
+    fonts: FontSet | None = None
+
+
+class FontGlyphs(tfds.core.GeneratorBasedBuilder):
+    """Hanzi drawn from fonts at 128 x 128 pixels, ink 255 on paper 0, with one scale and offset for each face.
+
+    Splits: `train`; `test_characters`, the training faces' held-out characters; and `test_faces`, every character
+    of the held-out faces, if the set has any.
+    """
+
+    VERSION = tfds.core.Version("1.0.0")
+    BUILDER_CONFIGS = (
+        FontGlyphsConfig(name="fifty", description="Kai and 50 styles, on the 3,000 commonest characters."),
+        FontGlyphsConfig(name="corpus", description="All 74 faces, on the 6,763 characters of GB2312."),
+    )
+
+    def __init__(self, *, progress: Progress = silent, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self._progress = progress
+
+    def _info(self) -> tfds.core.DatasetInfo:
+        features = {
+            "image": tfds.features.Image(shape=(SIZE, SIZE, 1), encoding_format="png"),
+            "face": tfds.features.Text(),
+            "codepoint": tfds.features.Scalar(np.int32),
+        }
+        return tfds.core.DatasetInfo(
+            builder=self,
+            description=FontGlyphs.__doc__,
+            features=tfds.features.FeaturesDict(features),
+            supervised_keys=("image", "codepoint"),
+        )
+
+    def _split_generators(self, dl_manager: tfds.download.DownloadManager) -> dict[str, Iterator]:
+        fonts = self.builder_config.fonts or font_set(self.builder_config.name)
+        held_out = "".join(character for character in fonts.characters if character in NEVER_TRAINED)
+        splits = {
+            "train": (fonts.training_faces, fonts.training_characters),
+            "test_characters": (fonts.training_faces, held_out),
+            "test_faces": ([face for face in fonts.faces if face.record.role == "test"], fonts.characters),
+        }
+        return {split: self._generate_examples(split, *content) for split, content in splits.items() if all(content)}
+
+    def _generate_examples(self, split: str, faces: Sequence[FaceFiles], characters: str) -> Iterator[tuple[str, dict]]:
+        rendered = map_faces(render_pngs, [(face, characters) for face in faces])
+        for done, (face, pngs) in enumerate(zip(faces, rendered, strict=True), 1):
+            if split == "train" and not pngs:
+                raise face.draws_nothing()
+            name = face.record.name
+            for character, png in pngs.items():
+                yield f"{name}/{character}", {"image": png, "face": name, "codepoint": ord(character)}
+            self._progress(f"Drawing {split}", done, len(faces))
+
+
+def build(fonts: FontSet, progress: Progress = silent) -> FontGlyphs:
+    """The builder of a set of fonts, with its data in place."""
+    builder = FontGlyphs(data_dir=tfds_home(), config=FontGlyphsConfig(name=fonts.name, fonts=fonts), progress=progress)
+    prepare(builder)
+    return builder
+
+
+def read_training_glyphs(fonts: FontSet, progress: Progress = silent) -> tuple[np.ndarray, np.ndarray]:
+    """The `train` split's pixels, and the row of each training face and character among them, or -1."""
+    builder = build(fonts, progress)
+    faces = {face.record.name.encode(): number for number, face in enumerate(fonts.training_faces)}
+    columns = {ord(character): number for number, character in enumerate(fonts.training_characters)}
+    pixels = np.empty((builder.info.splits["train"].num_examples, SIZE, SIZE), np.uint8)
+    rows = np.full((len(faces), len(columns)), -1, np.int32)
+    dataset = builder.as_dataset("train", read_config=tfds.ReadConfig(try_autocache=False, skip_prefetch=True))
+    start = 0
+    for batch in dataset.batch(_READ_BATCH).prefetch(1).as_numpy_iterator():
+        end = start + len(batch["face"])
+        pixels[start:end] = batch["image"][..., 0]
+        rows[[faces[name] for name in batch["face"]], [columns[code] for code in batch["codepoint"]]] = range(
+            start, end
+        )
+        progress("Reading glyphs", end, len(pixels))
+        start = end
+    return pixels, rows

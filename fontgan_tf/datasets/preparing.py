@@ -1,0 +1,30 @@
+"""Where TFDS data sets are kept, and how they are built."""
+
+import io
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import tensorflow_datasets as tfds
+from filelock import FileLock
+
+from fontgan_tf.files import data_home, naming_os_errors
+
+
+def tfds_home() -> Path:
+    return data_home() / "tfds"
+
+
+def prepare(builder: tfds.core.DatasetBuilder) -> None:
+    """Builds the data set unless it is there: quietly, offline, whole or not at all, and once if several ask."""
+    if builder.is_prepared():
+        return
+    lock = Path(builder.data_dir).with_name("build.lock")
+    with naming_os_errors(builder.data_dir, "write"):
+        lock.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(lock):
+            if builder.is_prepared():
+                builder.info.read_from_directory(builder.data_dir)
+                return
+            tfds.disable_progress_bar()
+            with redirect_stdout(io.StringIO()):
+                builder.download_and_prepare(download_config=tfds.download.DownloadConfig(try_download_gcs=False))
