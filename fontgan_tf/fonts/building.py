@@ -1,0 +1,128 @@
+"""Builds a new font, and adds glyphs to any font."""
+
+from collections.abc import Mapping
+from itertools import count
+
+import numpy as np
+from fontTools.fontBuilder import FontBuilder
+from fontTools.misc.timeTools import timestampSinceEpoch
+from fontTools.ttLib import TTFont, newTable
+
+from fontgan_tf.errors import FontganError
+from fontgan_tf.fonts import tables
+from fontgan_tf.fonts.encoding import bounds, charstring, truetype_glyph
+from fontgan_tf.fonts.glyph import EM_BOTTOM, EM_TOP, UNITS_PER_EM, Glyph
+from fontgan_tf.ink.outline import Outline
+
+MAX_GLYPHS = 65_000
+# Every font gets this much room, so that line spacing does not depend on which characters it holds.
+MIN_ASCENT, MIN_DESCENT = 960, 260
+# A fixed date, 1 January 2025, so that the same input gives the same bytes.
+_TIMESTAMP = timestampSinceEpoch(1_735_689_600)
+_REGULAR, _SMOOTH_AT_ALL_SIZES = 0x40, {0xFFFF: 0x0A}
+_NOTDEF_BOX = [(100, -800), (900, -800), (900, 40), (100, 40), (150, -750), (150, -10), (850, -10), (850, -750)]
+
+
+def new_font(name: str, glyphs: Mapping[str, Glyph], *, cff: bool) -> TTFont:
+    """A font of these characters, with TrueType or CFF outlines."""
+    builder = FontBuilder(UNITS_PER_EM, isTTF=not cff)
+    font = builder.font
+    font.recalcBBoxes = font.recalcTimestamp = False
+    builder.setupGlyphOrder([])
+    builder.updateHead(created=_TIMESTAMP, modified=_TIMESTAMP, lowestRecPPEM=8)
+    if cff:
+        builder.setupCFF(tables.postscript_name(name), {}, {}, {})
+    else:
+        builder.setupGlyf({})
+        font["gasp"] = newTable("gasp")
+        font["gasp"].gaspRange = _SMOOTH_AT_ALL_SIZES
+    builder.setupHorizontalMetrics({})
+    builder.setupHorizontalHeader()
+    builder.setupNameTable({}, mac=False)
+    tables.set_names(font, name)
+    builder.setupPost(keepGlyphNames=not cff)
+    font["post"].underlinePosition, font["post"].underlineThickness = EM_BOTTOM - 10, 50
+
+    notdef = Glyph(Outline(np.array(_NOTDEF_BOX), np.ones(8, bool), np.array([4, 4])), UNITS_PER_EM)
+    names = {character: tables.glyph_name(character) for character in sorted(glyphs)}
+    add_glyphs(font, {".notdef": notdef} | {name: glyphs[character] for character, name in names.items()})
+    tables.set_character_map(font, names)
+    _set_metrics(builder, glyphs)
+    tables.add_coverage(font, glyphs)
+    return font
+
+
+def _set_metrics(builder: FontBuilder, glyphs: Mapping[str, Glyph]) -> None:
+    head = builder.font["head"]
+    ascent, descent = max(head.yMax, MIN_ASCENT), max(-head.yMin, MIN_DESCENT)
+    builder.font["hhea"].ascent, builder.font["hhea"].descent = ascent, -descent
+    x_height, cap_height = (bounds(glyphs[letter])[3] if letter in glyphs else 0 for letter in "xH")
+    builder.setupOS2(
+        version=4,
+        fsType=0,
+        fsSelection=_REGULAR,
+        achVendID="NONE",
+        sTypoAscender=EM_TOP,
+        sTypoDescender=EM_BOTTOM,
+        sTypoLineGap=0,
+        usWinAscent=ascent,
+        usWinDescent=descent,
+        sxHeight=x_height,
+        sCapHeight=cap_height,
+        yStrikeoutSize=50,
+        yStrikeoutPosition=350,
+        ySubscriptYOffset=75,
+        ySuperscriptYOffset=350,
+        **{f"y{script}script{axis}Size": 650 for script in ("Sub", "Super") for axis in "XY"},
+    )
+
+
+def add_glyphs(font: TTFont, glyphs: Mapping[str, Glyph]) -> None:
+    """Appends glyphs, by name, so that those already in the font keep their numbers and their bytes."""
+    order = [*font.getGlyphOrder(), *glyphs]
+    if len(order) > MAX_GLYPHS:
+        raise FontganError(f"a font may hold at most {MAX_GLYPHS:,} glyphs; this one would have {len(order):,}")
+    boxes = np.array([bounds(glyph, of_curves="CFF " in font) for glyph in glyphs.values()], int).reshape(-1, 4)
+    metrics = font["hmtx"].metrics
+    metrics |= {name: (glyph.advance, int(box[0])) for (name, glyph), box in zip(glyphs.items(), boxes, strict=True)}
+    if "CFF " in font:
+        _add_charstrings(font, glyphs, order)
+    else:
+        font["glyf"].glyphs |= {name: truetype_glyph(glyph) for name, glyph in glyphs.items()}
+        maxp, outlines = font["maxp"], [glyph.outline for glyph in glyphs.values()]
+        maxp.maxPoints = max([maxp.maxPoints, *(len(outline.points) for outline in outlines)])
+        maxp.maxContours = max([maxp.maxContours, *(len(outline.sizes) for outline in outlines)])
+    font.setGlyphOrder(order)
+    tables.cover_ink(font, boxes, np.array([glyph.advance for glyph in glyphs.values()], int))
+
+
+def _add_charstrings(font: TTFont, glyphs: Mapping[str, Glyph], order: list[str]) -> None:
+    cff = font["CFF "].cff
+    top = cff.topDictIndex[0]
+    strings, keyed = top.CharStrings, hasattr(top, "ROS")
+    private = top.FDArray[top.FDSelect[0]].Private if keyed else top.Private
+    for name, glyph in glyphs.items():
+        stored = charstring(glyph, private.nominalWidthX)
+        stored.private, stored.globalSubrs = private, cff.GlobalSubrs
+        if strings.charStringsAreIndexed:
+            strings.charStrings[name] = len(strings.charStringsIndex)
+            strings.charStringsIndex.append(stored)
+        else:
+            strings[name] = stored
+        if keyed:
+            top.FDSelect.append(top.FDSelect[0])
+            top.CIDCount = max(top.CIDCount, int(name.removeprefix("cid")) + 1)
+    top.charset = order
+
+
+def free_names(font: TTFont, characters: list[str]) -> dict[str, str]:
+    """A name for each character's glyph that the font does not use yet."""
+    taken = set(font.getGlyphOrder())
+    if "CFF " in font and hasattr(font["CFF "].cff.topDictIndex[0], "ROS"):
+        free = (name for name in map("cid{:05}".format, count(1)) if name not in taken)
+        return dict(zip(characters, free, strict=False))
+    names = {character: tables.glyph_name(character) for character in characters}
+    for character in characters:
+        while names[character] in taken:
+            names[character] += ".new"
+    return names
