@@ -1,4 +1,4 @@
-"""The TFDS builder `font_glyphs`. Importing this module registers it, and imports TensorFlow."""
+"""The TFDS builder `font_glyphs`. Importing this module registers it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ import tensorflow_datasets as tfds
 
 from fontgan_tf.datasets.characters import NEVER_TRAINED
 from fontgan_tf.datasets.font_sets import FaceFiles, FontSet, font_set, map_faces
+from fontgan_tf.datasets.font_table import NAMED_SETS
 from fontgan_tf.datasets.glyph_pngs import render_pngs
 from fontgan_tf.datasets.preparing import prepare, tfds_home
 from fontgan_tf.ink.glyph_frame import SIZE
@@ -77,7 +78,8 @@ class FontGlyphs(tfds.core.GeneratorBasedBuilder):
 
 def build(fonts: FontSet, progress: Progress = silent) -> FontGlyphs:
     """The builder of a set of fonts, with its data in place."""
-    builder = FontGlyphs(data_dir=tfds_home(), config=FontGlyphsConfig(name=fonts.name, fonts=fonts), progress=progress)
+    config = fonts.name if fonts.name in NAMED_SETS else FontGlyphsConfig(name=fonts.name, fonts=fonts)
+    builder = FontGlyphs(data_dir=tfds_home(), config=config, progress=progress)
     prepare(builder)
     return builder
 

@@ -16,13 +16,14 @@ def tfds_home() -> Path:
 
 def prepare(builder: tfds.core.DatasetBuilder) -> None:
     """Builds the data set unless it is there: quietly, offline, whole or not at all, and once if several ask."""
-    if builder.is_prepared():
+    info = Path(builder.data_dir) / "dataset_info.json"  # `is_prepared` would log a warning when it is absent.
+    if info.exists():
         return
     lock = Path(builder.data_dir).with_name("build.lock")
     with naming_os_errors(builder.data_dir, "write"):
         lock.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(lock):
-            if builder.is_prepared():
+            if info.exists():
                 builder.info.read_from_directory(builder.data_dir)
                 return
             tfds.disable_progress_bar()

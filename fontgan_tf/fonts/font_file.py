@@ -28,8 +28,8 @@ _COPYRIGHT, _LICENCE, _LICENCE_URL = 0, 13, 14
 _POINT_ONE, _MATRIX_ONE = 64, 65536
 _FREETYPE_LOCK = threading.Lock()
 
-# Keeps remarks on harmless oddities, such as dates, off the terminal of a program that has not set up logging.
-logging.getLogger("fontTools").addHandler(logging.NullHandler())
+# Its warnings are about harmless oddities, such as dates, and do not name the file.
+logging.getLogger("fontTools.ttLib.tables").setLevel(logging.ERROR)
 
 
 class FontFile:
