@@ -1,0 +1,91 @@
+"""Running the few-shot generator on NumPy arrays: any number of texts, of any length, with no padding."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+from keras import ops
+
+from fontgan_tf.files import ASSETS, PathLike
+from fontgan_tf.handwriting.fewshot import windows
+from fontgan_tf.handwriting.fewshot.generator import LineGenerator
+from fontgan_tf.handwriting.fewshot.speller import NOISE
+from fontgan_tf.layers.inference import at_least_two, compiled
+from fontgan_tf.layers.normalisation import rms_normalise
+from fontgan_tf.layers.pixels import to_ink
+from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.weights import load_model
+
+SHIPPED_WEIGHTS = ASSETS / "weights" / "handwriting.npz"
+
+
+@dataclass(frozen=True)
+class EncodedStyle:
+    """What the generator has read from the references of one hand."""
+
+    memories: np.ndarray
+    """(V, M, width): one memory for each set of strips."""
+    vector: np.ndarray
+    advances: np.ndarray
+    """The width in pixels of each id."""
+
+
+def encode_style(generator: LineGenerator, strip_sets: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """The fields of an EncodedStyle, from (V, K, 64, 256) uint8 strips."""
+    memories, vectors = generator.encoder(to_ink(at_least_two(strip_sets)))
+    vector = rms_normalise(ops.mean(vectors, 0), epsilon=0.0)
+    return memories, vector, generator.widths(ops.arange(generator.alphabet.size)[None], vector[None])[0]
+
+
+class Scribe:
+    """A generator, compiled for drawing. Its output is the network's own; `PageWriter` refines that.
+
+    Args:
+        generator: A generator, or the file of its weights.
+    """
+
+    def __init__(self, generator: LineGenerator | PathLike = SHIPPED_WEIGHTS) -> None:
+        model = generator if isinstance(generator, LineGenerator) else load_model(generator, LineGenerator)[0]
+        self.generator, self.alphabet = model, model.alphabet
+        self._encode, self._spell, self._paint = (
+            compiled(partial(stage, model), model) for stage in (encode_style, windows.spell, windows.paint)
+        )
+
+    def draw(self, texts: Sequence[str], strips: np.ndarray, seed: int = 0) -> list[np.ndarray]:
+        """Each text as (64, W) uint8 ink with margins of 16 pixels, in the style of (K, 64, 256) uint8 strips."""
+        style = self.encode(strips[None])
+        widths = [self.advances(text, style) for text in texts]
+        return self.draw_at(texts, widths, style, np.random.default_rng(seed))
+
+    def encode(self, strip_sets: np.ndarray) -> EncodedStyle:
+        """The style of (V, K, 64, 256) uint8 strips of one hand. Letters follow each of the V sets in turn."""
+        return EncodedStyle(*self._encode(strip_sets))
+
+    def advances(self, text: str, style: EncodedStyle) -> np.ndarray:
+        """The width in pixels that the hand gives each character of `text`."""
+        return style.advances[self.alphabet.encode([text])[0]]
+
+    def draw_at(
+        self,
+        texts: Sequence[str],
+        widths: Sequence[np.ndarray],
+        style: EncodedStyle,
+        rng: np.random.Generator,
+        noise_gain: float = 1.0,
+    ) -> list[np.ndarray]:
+        """Like `draw`, with each character's width given. The noise has a visible effect from a gain of about 5."""
+        if not texts:
+            return []
+        # The texts are written as one line, with a space for each pair of margins, and then cut apart.
+        sizes = [math.ceil(own.sum()) + 2 * windows.MARGIN for own in widths]
+        spaced = [np.append(own, size - own.sum()) for own, size in zip(widths, sizes, strict=True)]
+        ids = self.alphabet.encode([" ".join(texts) + " "])[0]
+        noise = rng.standard_normal((len(ids), NOISE), np.float32) * noise_gain
+        letters = self._spell(ids, style.memories, noise)
+        at, *plan = map(np.asarray, windows.plan_windows(np.concatenate(spaced, dtype=np.float32)))
+        pairs = [slice(start, start + windows.PAIR) for start in range(0, len(at), windows.PAIR)]
+        line = np.concatenate([self._paint(letters[at[p]], *(part[p] for part in plan), style.vector) for p in pairs])
+        return [np.ascontiguousarray(line[start:end].T) for start, end in pairwise(np.cumsum([0, *sizes]))]
