@@ -91,7 +91,7 @@ def frame_cuts(cuts: Sequence[Cut]) -> np.ndarray:
 
 
 def _sets_of_one_scale(cuts: Sequence[Cut], group: list[int]) -> Iterator[list[int]]:
-    """A page is one set. Files are sorted by their canvas where several share one, and then by the size of their ink."""
+    """A page is one set. Files are sorted by their canvas where several share one, then by the size of their ink."""
     if cuts[group[0]].on_template or cuts[group[0]].canvas is None:
         yield group
         return

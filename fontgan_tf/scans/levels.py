@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 
 from fontgan_tf.scans.blobs import SOLID, Blobs, split_level
-from fontgan_tf.scans.morphology import dilate, subsample
+from fontgan_tf.scans.morphology import dilate, minus, opening, subsample
 from fontgan_tf.scans.pictures import UnusableError
 
 BLANK = "blank, or too faint to read"
@@ -16,7 +16,7 @@ _RAMP = (0.2, 0.8)
 _NEARBY_SHARE = 0.55
 _PAGE_SHARE = 0.45
 # In stroke widths.
-_NEAR, _AROUND = 3, 16
+_NEAR, _STAIN, _AROUND = 3, 5, 16
 # In squared stroke widths. A written dot has at least one.
 _SPECK_AREA = 0.5
 
@@ -37,6 +37,13 @@ def pen_width(mask: np.ndarray) -> float:
     step = max(1, max(mask.shape) // 700)
     runs = np.concatenate([run_lengths(mask[::step]), run_lengths(mask.T[::step])])
     return float(runs[runs <= np.quantile(runs, 0.75)].mean()) if runs.size else 1.0
+
+
+def without_stains(darkness: np.ndarray) -> np.ndarray:
+    """The darkness without what is far broader than a stroke: highlighter, smudges and narrow shadows."""
+    stains = opening(darkness, round(_STAIN * pen_width(strong(darkness))))
+    # A blot of the pen's own ink is part of the writing.
+    return minus(darkness, stains * (stains < _NEARBY_SHARE * darkness.max()))
 
 
 def to_ink(darkness: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Sliding maxima and minima along any direction, by repeated doubling. SciPy's are many times slower on a whole page."""
+"""Sliding maxima and minima in any direction, by repeated doubling. SciPy's are many times slower on a page."""
 
 import numpy as np
 

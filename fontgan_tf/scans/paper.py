@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
 from fontgan_tf.scans.blobs import Blobs
-from fontgan_tf.scans.morphology import closing, dilate, erode, minus, subsample
+from fontgan_tf.scans.morphology import closing, dilate, erode, minus, opening, subsample
 
 _MIN_CONTRAST = 24
 _SURVEY_SIDE = 600
@@ -59,7 +59,8 @@ def find_paper(picture: Image.Image) -> Paper:
     share = _stroke_window(subsample(grey, _SURVEY_SIDE))
     bare = [_bare_paper(band, share) for band in (grey, *bands)]
     darkness, *colours = (_darkness(band, light) for band, light in zip((grey, *bands), bare, strict=True))
-    outline = _outline(bare, darkness if share <= _FINE_WRITING else np.zeros_like(darkness))
+    # Between fine strokes the paper itself shows, and tells its edge more exactly.
+    outline = _outline([grey, *bands], darkness) if share <= _FINE_WRITING else _outline(bare, np.zeros_like(darkness))
     return Paper(darkness, tuple(colours), outline)
 
 
@@ -124,25 +125,26 @@ def _stroke_window(grey: np.ndarray) -> float:
     return 2 * next((share for share, energy in zip(_WINDOWS, left, strict=True) if energy <= allowed), 1 / 3)
 
 
-def _outline(bare: list[np.ndarray], darkness: np.ndarray) -> np.ndarray | None:
+def _outline(bands: list[np.ndarray], darkness: np.ndarray) -> np.ndarray | None:
     """The hull of the largest area that has the colour and smoothness of the bright part of the picture's middle."""
     side = max(2, max(darkness.shape) // _MAP_SIDE)
-    grain = np.quantile(_tiles(darkness, side)[..., ::3], 0.4, axis=2, method="lower")
+
+    def tile_quantile(image: np.ndarray, share: float) -> np.ndarray:
+        values = np.sort(_tiles(image, side)[..., :: max(1, side - 3)], axis=2)
+        return values[..., round(share * (values.shape[2] - 1))]
+
+    grain = tile_quantile(darkness, 0.4)
     rows, columns = grain.shape
-    ys, xs = (
-        ((np.arange(n) + 0.5) * (length // n)).astype(int)
-        for n, length in zip(grain.shape, darkness.shape, strict=True)
-    )
-    brightness, *colours = (np.log(band[np.ix_(ys, xs)] + 8.0) for band in bare)
+    brightness, *colours = (np.log(tile_quantile(band, 0.75) + 8.0) for band in bands)
     middle = np.zeros(grain.shape, bool)
     middle[rows // 4 : rows - rows // 4, columns // 4 : columns - columns // 4] = True
     surely = middle & (brightness >= np.quantile(brightness[middle], 0.7))
     like = brightness > np.median(brightness[surely]) + np.log(_DEEPEST_SHADOW)
-    like &= ~dilate(erode(closing(grain > 2 * np.median(grain[surely]) + _MIN_CONTRAST / 2, 3), 7), 7)
+    like &= ~opening(closing(grain > 2 * np.median(grain[surely]) + _MIN_CONTRAST / 2, 3), 7)
     if colours:
         tints = np.stack([colours[0] - colours[1], colours[2] - colours[1]], axis=-1)
         like &= np.linalg.norm(tints - np.median(tints[surely], axis=0), axis=-1) < _GREATEST_TINT
-    areas = Blobs(dilate(erode(like, 3), 3))
+    areas = Blobs(opening(closing(like, 3), 5))
     if not areas.count or like[[0, 0, -1, -1], [0, -1, 0, -1]].all():
         return None
     from scipy.spatial import ConvexHull

@@ -1,0 +1,110 @@
+"""Removing what is printed under Chinese characters: ruling, squares, 田字格 and 米字格."""
+
+import numpy as np
+
+from fontgan_tf.scans.blobs import Blobs, extents, union, weighted_quantile
+from fontgan_tf.scans.grouping import group_strokes
+from fontgan_tf.scans.levels import FAINTEST_INK, pen_width, strong
+from fontgan_tf.scans.morphology import dilate, opening, subsample
+from fontgan_tf.scans.paper import Paper
+from fontgan_tf.scans.ruling import Rules
+
+_PALE_IN_CHANNEL = 0.5
+_ENCLOSED = 0.7
+_BROADER = 2.0
+_SHORTEST_RULE = 24
+_SLENDER = 35
+
+
+def without_coloured_guides(paper: Paper) -> np.ndarray:
+    """The darkness in a colour channel where the guides vanish, if lines of one colour surround ink of another."""
+    if not paper.colours:
+        return paper.darkness
+    colours = np.stack([subsample(band, 1500) for band in paper.colours])
+    deepest = colours.max(axis=0)
+    marked = deepest > 1.5 * FAINTEST_INK
+    for band, sampled in zip(paper.colours, colours, strict=True):
+        pale = sampled < _PALE_IN_CHANNEL * deepest
+        writing = strong(sampled) & ~pale
+        guides = marked & pale & ~dilate(writing, 5)
+        if guides.sum() < 0.05 * writing.sum() or writing.sum() < 0.05 * guides.sum() or not writing.any():
+            continue
+        if _share_inside(writing, Blobs(dilate(guides, 5)).boxes) > _ENCLOSED:
+            return band
+    return paper.darkness
+
+
+def without_guides(darkness: np.ndarray) -> np.ndarray:
+    """The darkness without guides of any colour that are finer than the strokes, or longer than the characters."""
+    return _without_ruling(_without_fine_guides(darkness))
+
+
+def _share_inside(mask: np.ndarray, boxes: np.ndarray) -> float:
+    inside = np.zeros_like(mask)
+    for left, top, right, bottom in boxes.tolist():
+        inside[top:bottom, left:right] = True
+    return np.count_nonzero(inside & mask) / max(np.count_nonzero(mask), 1)
+
+
+def _without_fine_guides(darkness: np.ndarray) -> np.ndarray:
+    """Under a brush or marker, guides of any shape go by their fineness. Only guides run both ways past the strokes."""
+    mask = darkness > max(int(darkness.max()) // 4, FAINTEST_INK)
+    for window in (5, 7, 11):
+        broad = opening(mask, window)
+        if not 0.3 < np.count_nonzero(broad) / max(np.count_nonzero(mask), 1) < 0.97:
+            continue
+        fine = mask & ~dilate(broad, 3)
+        if pen_width(broad) < max(_BROADER * pen_width(fine), 1.4 * window):
+            continue
+        strokes = Blobs(broad)
+        length = 1.1 * weighted_quantile(extents(strokes.boxes), strokes.areas, 0.9)
+        if all((Rules(darkness, length, down=down).level * fine).any() for down in (False, True)):
+            return np.minimum(darkness, dilate(opening(darkness, window), 3))
+    return darkness
+
+
+def _without_ruling(darkness: np.ndarray) -> np.ndarray:
+    mask = strong(darkness)
+    if not mask.any():
+        return darkness
+    extent = max(np.ptp(np.flatnonzero(mask.any(axis=axis))) for axis in (0, 1))
+    both = [Rules(darkness, max(extent / 20, _SHORTEST_RULE), down=down) for down in (False, True)]
+    nets = Blobs(dilate((both[0].level | both[1].level) > 0, 3))
+    if not nets.count:
+        return darkness
+    sides = nets.boxes[:, 2:] - nets.boxes[:, :2]
+    thickness = nets.areas / np.maximum(sides.sum(axis=1), 1)
+    spanning = (sides > 0.95 * np.array(mask.shape[::-1])).any(axis=1)
+    boxes = _cell_borders(nets)
+    for chosen in (extents(nets.boxes) > 0.4 * extent, boxes):
+        if not chosen.any():
+            continue
+        zone = nets.keep(np.ones_like(darkness), chosen)
+        rest = darkness * (1 - zone)
+        writing = strong(rest)
+        if not writing.any():
+            continue
+        groups = group_strokes(dilate(writing, 3) * np.uint8(255))
+        longest = extents(nets.boxes[chosen]).max()
+        if chosen is boxes:
+            printed = chosen.sum() > 2 and _share_inside(writing, nets.boxes[chosen]) > _ENCLOSED
+        else:
+            fine = longest > _SLENDER * min(thickness[chosen].min(), *(r.thickness() for r in both if r.level.any()))
+            margin = np.concatenate([union(groups.boxes)[:2], mask.shape[::-1] - union(groups.boxes)[2:]]).min()
+            printed = fine and ((groups.is_page() and longest > 2.5 * groups.size) or (spanning.any() and margin > 0))
+        if printed:
+            for down in (False, True):
+                rules = Rules(darkness, max(1.1 * groups.size, _SHORTEST_RULE), down=down)
+                rules.level = rules.level * zone
+                both[down] = rules
+            # Where two rules cross, each would pass for a stroke on the other.
+            return both[0].erase(both[1].erase(both[0].erase(darkness, 0.75), 0.75), 0.75)
+    return darkness
+
+
+def _cell_borders(nets: Blobs) -> np.ndarray:
+    """Whether each net of lines is one of the largest, and has a line along all four sides of its box."""
+    left, top, right, bottom = nets.boxes[nets.owners].T
+    x, y = (nets.xs - left) / (right - left), (nets.ys - top) / (bottom - top)
+    shares = np.min([nets.mean(distance < 0.12) for distance in (x, y, 1 - x, 1 - y)], axis=0)
+    return (shares > 0.14) & (extents(nets.boxes) > 0.7 * weighted_quantile(extents(nets.boxes), nets.areas, 0.5))
