@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from typing import Any, BinaryIO
 
 import numpy as np
 import tensorflow_datasets as tfds
@@ -12,6 +13,7 @@ from fontgan_tf.datasets.font_sets import FaceFiles, FontSet, font_set, map_face
 from fontgan_tf.datasets.font_table import NAMED_SETS
 from fontgan_tf.datasets.glyph_pngs import render_pngs
 from fontgan_tf.datasets.preparing import prepare, tfds_home
+from fontgan_tf.files import atomic_file
 from fontgan_tf.ink.glyph_frame import SIZE
 from fontgan_tf.progress import Progress, silent
 
@@ -85,20 +87,30 @@ def build(fonts: FontSet, progress: Progress = silent) -> FontGlyphs:
 
 
 def read_training_glyphs(fonts: FontSet, progress: Progress = silent) -> tuple[np.ndarray, np.ndarray]:
-    """The `train` split's pixels, and the row of each training face and character among them, or -1."""
+    """The `train` split's pixels, read-only, and the row of each training face and character among them, or -1.
+
+    The split is decoded once, into files beside it. Mapping those takes no time, and only the memory that is to spare.
+    """
     builder = build(fonts, progress)
+    pixels_file, rows_file = (Path(builder.data_dir) / f"decoded-{name}.npy" for name in ("pixels", "rows"))
+    if not (pixels_file.exists() and rows_file.exists()):
+        with atomic_file(rows_file) as rows, atomic_file(pixels_file) as pixels, pixels.open("wb") as file:
+            np.save(rows, _decode(builder, fonts, file, progress))
+    return np.asarray(np.load(pixels_file, mmap_mode="r")), np.load(rows_file)
+
+
+def _decode(builder: FontGlyphs, fonts: FontSet, file: BinaryIO, progress: Progress) -> np.ndarray:
+    """Writes the pixels as a .npy file, a batch at a time, and returns the rows."""
     faces = {face.record.name.encode(): number for number, face in enumerate(fonts.training_faces)}
     columns = {ord(character): number for number, character in enumerate(fonts.training_characters)}
-    pixels = np.empty((builder.info.splits["train"].num_examples, SIZE, SIZE), np.uint8)
     rows = np.full((len(faces), len(columns)), -1, np.int32)
+    done, total = 0, builder.info.splits["train"].num_examples
+    np.lib.format.write_array_header_1_0(file, {"descr": "|u1", "fortran_order": False, "shape": (total, SIZE, SIZE)})
     dataset = builder.as_dataset("train", read_config=tfds.ReadConfig(try_autocache=False, skip_prefetch=True))
-    start = 0
     for batch in dataset.batch(_READ_BATCH).prefetch(1).as_numpy_iterator():
-        end = start + len(batch["face"])
-        pixels[start:end] = batch["image"][..., 0]
-        rows[[faces[name] for name in batch["face"]], [columns[code] for code in batch["codepoint"]]] = range(
-            start, end
-        )
-        progress("Reading glyphs", end, len(pixels))
-        start = end
-    return pixels, rows
+        file.write(batch["image"].data)
+        cells = [faces[name] for name in batch["face"]], [columns[code] for code in batch["codepoint"]]
+        rows[cells] = done + np.arange(len(batch["face"]))
+        done += len(batch["face"])
+        progress("Decoding glyphs", done, total)
+    return rows

@@ -21,7 +21,7 @@ class GlyphCorpus:
     """Glyphs by face and character.
 
     Attributes:
-        pixels: (N, 128, 128) uint8, ink 255 on paper 0, in no particular order.
+        pixels: (N, 128, 128) uint8, ink 255 on paper 0, in no particular order. It may be read-only.
         rows: (faces, characters) int32 indices into `pixels`, -1 where a face lacks a character.
         faces: the content face, "kai", comes first and has every character that another has.
         characters: common ones first.
