@@ -1,9 +1,12 @@
 """The `fontgan` command: each subcommand lives in its own module and imports its work only when it runs."""
 
-from fontgan_tf.cli import data
+from fontgan_tf.cli import data, template, write
 from fontgan_tf.command import new_app, run
 
 app = new_app("Chinese fonts and handwritten pages from a few samples.")
+app.command()(template.template)
+app.command()(write.write)
+app.command()(write.synth)
 app.add_typer(data.app, name="data")
 
 

@@ -66,6 +66,10 @@ class Cut:
     def centre(self) -> np.ndarray:
         return (self.box[:2] + self.box[2:]) / 2
 
+    @property
+    def canvas_centre(self) -> np.ndarray:
+        return np.divide(self.canvas, 2) if self.canvas else self.centre
+
     def draw(self, scale: float, middle: np.ndarray) -> np.ndarray:
         """The glyph with the canvas point `middle` at its centre, moved or shrunk only as far as it takes to fit."""
         scale = min(scale, SIZE / float(extents(self.box)))
@@ -124,7 +128,7 @@ def _frame_set(cuts: list[Cut]) -> Iterator[np.ndarray]:
     hanzi = [cut for cut in cuts if cut.is_hanzi]
     if not hanzi:
         # With nothing to measure against, the canvas is the glyph's box.
-        yield from (cut.draw(SIZE / max(cut.canvas or (SIZE,)), np.divide(cut.canvas or SIZE, 2)) for cut in cuts)
+        yield from (cut.draw(SIZE / max(cut.canvas or (SIZE,)), cut.canvas_centre) for cut in cuts)
         return
     frame = Frame.fit(np.array([cut.box for cut in hanzi]))
     scale, middle = frame.scale, frame.from_pixels(np.full(2, SIZE / 2))
@@ -139,4 +143,4 @@ def _frame_set(cuts: list[Cut]) -> Iterator[np.ndarray]:
             in_place = placed and np.abs(cut.centre - middle).max() * scale < _GREATEST_STRAY * MEDIAN_EXTENT
             yield cut.draw(scale, middle if in_place else cut.centre)
         else:
-            yield cut.draw(scale, middle if one_canvas and not cut.on_template else np.divide(cut.canvas or SIZE, 2))
+            yield cut.draw(scale, middle if one_canvas and not cut.on_template else cut.canvas_centre)

@@ -25,7 +25,7 @@ from fontgan_tf.progress import Progress, silent
 from fontgan_tf.scans.blobs import SOLID, Blobs
 from fontgan_tf.scans.intake import Paths, Rejection, read_each
 from fontgan_tf.scans.levels import BLANK, pen_width, run_lengths, stretch, strong, to_ink, without_stains
-from fontgan_tf.scans.morphology import dilate
+from fontgan_tf.scans.morphology import dilate, rim
 from fontgan_tf.scans.paper import find_paper
 from fontgan_tf.scans.pictures import UnusableError
 from fontgan_tf.scans.ruling import Rules
@@ -123,8 +123,8 @@ def _read(path: Path, name: str, picture: Image.Image) -> _Page:
         blobs = Blobs(ink > SOLID)
         on_rule = dilate(ruled, 3)[blobs.ys, blobs.xs] > darkness[blobs.ys, blobs.xs] // 3
         ink = blobs.keep(ink, blobs.mean(on_rule) < _REST_OF_RULE)
-    edge = dilate(np.pad(~inside[1:-1, 1:-1], 1, constant_values=True), 5)
-    lines = _whole_lines(find_lines(ink, edge))
+
+    lines = _whole_lines(find_lines(ink, rim(inside)))
     if not lines:
         raise UnusableError(_NO_WORDS)
     page = _Page(name, path.parent, lines, bool(is_word_image) and len(lines) == 1)

@@ -51,3 +51,8 @@ def subsample(image: np.ndarray, side: int) -> np.ndarray:
 def minus(image: np.ndarray, other: np.ndarray | int) -> np.ndarray:
     """Subtraction of unsigned images that stops at 0."""
     return image - np.minimum(image, other)
+
+
+def rim(inside: np.ndarray) -> np.ndarray:
+    """What is outside a mask, or within two pixels of its edge or the image's."""
+    return dilate(np.pad(~inside[1:-1, 1:-1], 1, constant_values=True), 5)

@@ -1,0 +1,141 @@
+"""Cutting characters from a picture that is not our template: a page of them written apart, or a single one."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from fontgan_tf.scans.blobs import SOLID, Blobs, extents, union
+from fontgan_tf.scans.cuts import Cut
+from fontgan_tf.scans.grouping import Groups, group_strokes, reading_orders
+from fontgan_tf.scans.guides import without_guides
+from fontgan_tf.scans.intake import Rejection
+from fontgan_tf.scans.levels import BLANK, stretch, to_ink, without_stains
+from fontgan_tf.scans.morphology import rim
+from fontgan_tf.scans.paper import Paper
+from fontgan_tf.scans.pictures import UnusableError
+from fontgan_tf.scans.resemblance import quarter_turns
+from fontgan_tf.scans.straighten import straighten
+
+SMALLEST_CHARACTER = 14
+"""In pixels."""
+
+# In characters' sizes.
+_SPECK, _SMALL, _LARGE, _FLAT, _SLIVER = 0.2, 0.38, 1.8, 0.45, 0.15
+_INTRUSION = 0.15
+_SOLID_BLOCK = 0.9
+
+
+@dataclass
+class Reading:
+    """The characters of one picture.
+
+    Attributes:
+        cuts: in reading order.
+        lines: how many of them are in each row or column of a free page.
+        other_order: their indices if the page is read the other way, in columns or in rows.
+    """
+
+    name: str
+    cuts: list[Cut]
+    lines: list[int] = field(default_factory=list)
+    other_order: list[int] = field(default_factory=list)
+
+
+def read_page(paper: Paper, darkness: np.ndarray, name: str, rejected: list[Rejection]) -> Reading | None:
+    """The characters of a page, or None if the picture shows only one. What is left out is added to `rejected`."""
+    inside = paper.mask()
+    darkness, inside = straighten(darkness * inside, inside, paper.outline)
+    ink = _clean(paper, darkness)
+    groups = group_strokes(ink)
+    if not groups.is_page():
+        return None
+    if groups.size < SMALLEST_CHARACTER:
+        raise UnusableError(f"the characters are under {SMALLEST_CHARACTER} pixels high")
+    faults = _faults(groups, rim(inside))
+    centres = (groups.boxes[:, :2] + groups.boxes[:, 2:]) / 2
+    for fault, (x, y), size in zip(faults, centres / ink.shape[::-1], extents(groups.boxes), strict=True):
+        if fault and size > _SPECK * groups.size:
+            rejected.append((f"{name}, {x:.0%} across and {y:.0%} down", fault))
+    usable = [index for index, fault in enumerate(faults) if not fault]
+    if not usable:
+        raise UnusableError("no separate characters were found")
+    crops, centres = [groups.blobs.cut(ink, groups.members[index])[0] for index in usable], centres[usable]
+    turns = quarter_turns(crops)
+    for _ in range(turns):
+        centres = centres[:, ::-1] * (1, -1)
+    lines, other_lines = reading_orders(centres, groups.size)
+    cuts = {
+        index: Cut.of(np.rot90(crops[index], turns), f"{name}, line {number}, character {place}", name)
+        for number, line in enumerate(lines, 1)
+        for place, index in enumerate(line, 1)
+    }
+    positions = {index: position for position, index in enumerate(cuts)}
+    other_order = [positions[index] for line in other_lines for index in line]
+    return Reading(name, list(cuts.values()), [len(line) for line in lines], other_order)
+
+
+def read_single(paper: Paper, darkness: np.ndarray) -> np.ndarray:
+    """The ink of a picture of one character, without guides, specks, or strokes of its neighbours."""
+    inside = paper.mask()
+    ink = _clean(paper, darkness * inside)
+    blobs = Blobs(ink > SOLID)
+    if not blobs.count:
+        raise UnusableError(BLANK)
+    if not paper.is_drawn:
+        own = ~_intruders(blobs, rim(inside))
+        ink = blobs.keep(ink, own & ~_far_specks(blobs, own))
+    return ink
+
+
+def check_is_hanzi(cut: Cut) -> None:
+    """Refuses a dot or a solid block, which would give a confident, wrong style."""
+    width, height = cut.box[2:] - cut.box[:2]
+    if max(width, height) < SMALLEST_CHARACTER:
+        raise UnusableError(f"the ink is under {SMALLEST_CHARACTER} pixels across")
+    filled = np.count_nonzero(cut.ink > SOLID) / cut.zoom**2 / (width * height)
+    if filled > _SOLID_BLOCK and width < 2 * height:
+        raise UnusableError("a solid block, not a character")
+
+
+def _clean(paper: Paper, darkness: np.ndarray) -> np.ndarray:
+    plain = without_guides(darkness)
+    return stretch(plain) if paper.is_drawn and plain is darkness else to_ink(without_stains(plain))
+
+
+def _faults(groups: Groups, edge: np.ndarray) -> list[str]:
+    """Why each group is no sample, or "" if it is one."""
+    widths, heights = (groups.boxes[:, 2:] - groups.boxes[:, :2]).T / groups.size
+    touching = groups.blobs.touching(edge)
+    at_edge = np.array([touching[members].any() for members in groups.members])
+    pieces = np.array([len(members) for members in groups.members])
+    faults = {
+        "too small for a character": np.maximum(widths, heights) < _SMALL,
+        "too large for one character: they must not touch": np.maximum(widths, heights) > _LARGE,
+        # In a tight crop most characters touch the edge, and are whole.
+        "cut by the edge": at_edge
+        & (np.average(at_edge, weights=groups.areas) < 1 / 3 or np.minimum(widths, heights) < _FLAT),
+        "a line or small print": (widths < _SLIVER) | ((heights < _FLAT) & (pieces > 3)),
+    }
+    return np.select(list(faults.values()), list(faults), "").tolist()
+
+
+def _intruders(blobs: Blobs, edge: np.ndarray) -> np.ndarray:
+    """Blobs that only just reach in from outside. In a tight crop, strokes at the edge are the character's own."""
+    touching, size = blobs.touching(edge), np.array(edge.shape[::-1])
+    if touching.all():
+        return ~touching
+    shallow = (np.minimum(blobs.boxes[:, 2:], size - blobs.boxes[:, :2]) < _INTRUSION * size).any(axis=1)
+    outside = touching & shallow
+    whole = union(blobs.boxes)
+    tight = (
+        np.concatenate([whole[:2], size - whole[2:]]).max() <= 2 and blobs.areas[touching].sum() > blobs.areas.sum() / 4
+    )
+    return outside & (not tight)
+
+
+def _far_specks(blobs: Blobs, own: np.ndarray) -> np.ndarray:
+    """Small blobs that lie well away from the character's main strokes."""
+    main = union(blobs.boxes[own & (blobs.areas >= 0.1 * blobs.areas[own].max())])
+    distances = np.maximum(main[:2] - blobs.boxes[:, 2:], blobs.boxes[:, :2] - main[2:]).max(axis=1)
+    shares = blobs.areas / blobs.areas[own].sum()
+    return distances > np.where(shares < 0.004, 0.05, 0.3) * extents(main)
