@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -76,16 +76,29 @@ class Scribe:
         rng: np.random.Generator,
         noise_gain: float = 1.0,
     ) -> list[np.ndarray]:
-        """Like `draw`, with each character's width given. The noise has a visible effect from a gain of about 5."""
+        """Like `draw`, with each character's width given.
+
+        `noise_gain` scales the noise of the small letters only: rarer characters would break before they varied.
+        """
         if not texts:
             return []
         # The texts are written as one line, with a space for each pair of margins, and then cut apart.
         sizes = [math.ceil(own.sum()) + 2 * windows.MARGIN for own in widths]
         spaced = [np.append(own, size - own.sum()) for own, size in zip(widths, sizes, strict=True)]
-        ids = self.alphabet.encode([" ".join(texts) + " "])[0]
-        noise = rng.standard_normal((len(ids), NOISE), np.float32) * noise_gain
+        text = " ".join(texts) + " "
+        ids = self.alphabet.encode([text])[0]
+        noise = rng.standard_normal((len(ids), NOISE), np.float32)
+        noise[[character.islower() for character in text]] *= noise_gain
         letters = self._spell(ids, style.memories, noise)
         at, *plan = map(np.asarray, windows.plan_windows(np.concatenate(spaced, dtype=np.float32)))
         pairs = [slice(start, start + windows.PAIR) for start in range(0, len(at), windows.PAIR)]
         line = np.concatenate([self._paint(letters[at[p]], *(part[p] for part in plan), style.vector) for p in pairs])
         return [np.ascontiguousarray(line[start:end].T) for start, end in pairwise(np.cumsum([0, *sizes]))]
+
+
+def load_scribe(weights: PathLike | None = None) -> Scribe:
+    """The generator in `weights`, or the shipped one, which is loaded and compiled only once."""
+    return _shipped_scribe() if weights is None else Scribe(weights)
+
+
+_shipped_scribe = cache(Scribe)
