@@ -1,4 +1,9 @@
 from .errors import FontganError as FontganError
+from .glyphs.font_maker import MadeFont as MadeFont
+from .glyphs.font_maker import make_font as make_font
+from .glyphs.font_style import FontStyle as FontStyle
+from .glyphs.samples import Samples as Samples
+from .glyphs.samples import read_samples as read_samples
 from .handwriting.export import export_handwriting as export_handwriting
 from .handwriting.pages.hand import Hand as Hand
 from .handwriting.pages.page import PageSetup as PageSetup

@@ -1,9 +1,10 @@
 """The `fontgan` command: each subcommand lives in its own module and imports its work only when it runs."""
 
-from fontgan_tf.cli import data, template, write
+from fontgan_tf.cli import data, font, template, write
 from fontgan_tf.command import new_app, run
 
 app = new_app("Chinese fonts and handwritten pages from a few samples.")
+app.command()(font.font)
 app.command()(template.template)
 app.command()(write.write)
 app.command()(write.synth)

@@ -51,7 +51,7 @@ class Font:
         return stream.getvalue()
 
     def save(self, path: PathLike, format: str | None = None) -> None:
-        """Writes a .ttf, .otf or .woff2 file or, with `format` "png" or "svg", a folder with a picture of each glyph."""
+        """Writes a .ttf, .otf or .woff2 file or, with `format` "png" or "svg", a folder of the glyphs as pictures."""
         format = output_format(path, format)
         if format in FONT_FORMATS:
             data = self.to_bytes(format, name_from(path))

@@ -12,7 +12,8 @@ UNITS_PER_EM = 1000
 EM_TOP, EM_BOTTOM = 880, -120
 EM_MIDDLE = (EM_TOP + EM_BOTTOM) / 2
 # The median hanzi then fills 86% of the em, between the usual Kai (85%) and the usual Hei (90%).
-UNITS_PER_PIXEL = 8.6
+# With this value the corner of the pixel box falls on a whole unit.
+UNITS_PER_PIXEL = 8.625
 
 
 @dataclass(frozen=True, eq=False)

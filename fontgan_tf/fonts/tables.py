@@ -38,7 +38,7 @@ def checked_name(name: str) -> str:
 
 
 def _ascii_name(name: str) -> str:
-    """The name in ASCII letters, digits, hyphens and spaces. A digest stands for what is lost, to keep names distinct."""
+    """The name in ASCII letters, digits, hyphens and spaces. A digest of what is lost keeps names distinct."""
     plain = " ".join(
         re.findall("[A-Za-z0-9-]+", unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode())
     )

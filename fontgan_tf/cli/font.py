@@ -1,0 +1,150 @@
+"""`fontgan font`: a few samples in, an installable font out."""
+
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fontgan_tf.errors import FontganError
+from fontgan_tf.progress import Progress, progress_bars
+
+if TYPE_CHECKING:
+    from fontgan_tf.glyphs.font_maker import MadeFont
+    from fontgan_tf.glyphs.samples import Samples
+
+_MAX_SHOWN = 40
+
+
+class Latin(StrEnum):
+    sans = "sans"
+    serif = "serif"
+    hand = "hand"
+
+
+def font(
+    samples: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[SAMPLE]...",
+            help="Images or folders of characters, photos, scans, PDFs, a font to complete, or a saved style. "
+            "Default: a built-in brush style.",
+        ),
+    ] = None,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="A .ttf, .otf or .woff2 file, or a folder for pictures.")
+    ] = Path("MyFont.ttf"),
+    name: Annotated[str | None, typer.Option(help="The name in font menus. Default: the output file's.")] = None,
+    chars: Annotated[str, typer.Option(metavar="gb2312|common3000|FILE|TEXT", help="What to draw.")] = "gb2312",
+    content_font: Annotated[
+        Path | None, typer.Option(help="The font whose characters are restyled. Default: Kai, which covers GB2312.")
+    ] = None,
+    text: Annotated[str | None, typer.Option(help="What a free page says, to label its characters.")] = None,
+    drop: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CAPTION", help="Leave out a sample, by its caption on the contact sheet. Repeatable."),
+    ] = None,
+    tune: Annotated[
+        bool | None, typer.Option("--tune/--no-tune", help="Tune on the samples. Default: from 50 labelled ones.")
+    ] = None,
+    own_glyphs: Annotated[bool, typer.Option(help="Put labelled samples into the font as they were written.")] = True,
+    latin: Annotated[Latin | None, typer.Option(help="The kind of letters. Default: what suits the samples.")] = None,
+    random: Annotated[bool, typer.Option("--random", help="Invent a style from --seed, with no samples.")] = False,
+    seed: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Chooses the random style, and seeds tuning.")] = 0,
+    blend: Annotated[
+        list[Path] | None, typer.Option(metavar="SAMPLE", help="A sample of a second style to blend in. Repeatable.")
+    ] = None,
+    share: Annotated[float, typer.Option(min=0, max=1, help="The second style's share of a blend.")] = 0.5,
+    save_style: Annotated[
+        Path | None, typer.Option(help="Save the style here, to give as SAMPLE another time.")
+    ] = None,
+    format: Annotated[
+        str | None, typer.Option(metavar="png|svg", help="The pictures in a folder. Default: png.")
+    ] = None,
+) -> None:
+    """Make a Chinese font from a few samples, with a specimen page and a contact sheet of the samples beside it."""
+    from fontgan_tf.fonts.output import output_format
+    from fontgan_tf.fonts.tables import checked_name
+    from fontgan_tf.glyphs.character_sets import read_characters
+
+    format, characters = output_format(output, format), read_characters(chars)
+    name = None if name is None else checked_name(name)
+    if random and (samples or text or drop):
+        raise FontganError("--random invents a style, so it takes no samples; use --blend SAMPLE to mix some in")
+    for written in filter(None, (output, save_style)):
+        if written.resolve() in {path.resolve() for path in [*(samples or []), *(blend or []), content_font] if path}:
+            raise FontganError(f"{written}: is an input too, and would be overwritten; name another output")
+
+    from fontgan_tf.fonts.completion import em_of
+    from fontgan_tf.fonts.font import name_from
+    from fontgan_tf.glyphs.font_maker import check_coverage, make_font
+    from fontgan_tf.glyphs.font_style import FontStyle, content_face
+
+    content = content_face(content_font)
+    beside = output.resolve().with_suffix("") if output.name in ("", "..") else output.with_suffix("")
+    sheet, specimen = (beside.with_name(beside.name + end) for end in (".samples.png", ".specimen.html"))
+    with progress_bars() as progress:
+        saved, read = (None, None) if random else _read(samples or [], text, drop or [], sheet, progress)
+        other_saved, other = _read(blend, None, [], None, progress) if blend else (None, None)
+        check_coverage(characters, content, characters if saved else "".join(read.labelled() if read else ""))
+        if read and read.font and own_glyphs and not blend:
+            em_of(read.font)
+
+        def style_of(saved: Path | None, read: "Samples | None", tune: bool | None) -> FontStyle:
+            if saved:
+                return FontStyle.load(saved).with_own_glyphs(read) if read else FontStyle.load(saved)
+            if read is None:
+                return FontStyle.random(seed)
+            return FontStyle.from_samples(read, tune=tune, content_font=content, seed=seed, progress=progress)
+
+        style = style_of(saved, read, tune)
+        if blend:
+            style = style.blend(style_of(other_saved, other, None if tune else tune), share)
+        if latin:
+            style = replace(style, family=latin.value)
+        if save_style:
+            style.save(save_style)
+        style = style if own_glyphs else style.with_own_glyphs(None)
+        made = make_font(style, characters, name=name, content_font=content, progress=progress)
+    made.save(output, format)
+    made.save_specimen(specimen, name_from(output))
+    _report(made, output, specimen, sheet if read else None)
+
+
+def _read(
+    paths: list[Path], text: str | None, drop: list[str], sheet: Path | None, progress: Progress
+) -> tuple[Path | None, "Samples | None"]:
+    """The saved style among the paths, and the samples in the rest. Their contact sheet is saved at once."""
+    from fontgan_tf.files import atomic_file
+    from fontgan_tf.glyphs.font_style import is_saved_style
+    from fontgan_tf.glyphs.samples import read_samples
+
+    saved = [path for path in paths if is_saved_style(path)]
+    if len(saved) > 1:
+        raise FontganError(f"{saved[1]}: a second saved style; to mix two, give one with --blend")
+    if saved and paths == saved:
+        return saved[0], None
+    samples = read_samples([path for path in paths if path not in saved], text, progress)
+    for source, reason in samples.rejected:
+        typer.echo(f"not used: {source}: {reason}", err=True)
+    if sheet:
+        with atomic_file(sheet) as partial:
+            samples.contact_sheet().save(partial)
+    captions = [label or str(number) for number, label in enumerate(samples.labels, 1)]
+    if unknown := [caption for caption in drop if caption not in captions]:
+        raise FontganError(f"--drop {unknown[0]}: no sample on {sheet} has that number or label")
+    return next(iter(saved), None), samples.without(index for index, each in enumerate(captions) if each in drop)
+
+
+def _report(made: "MadeFont", output: Path, specimen: Path, sheet: Path | None) -> None:
+    own = f", {len(made.own):,} of them from your samples" if made.own else ""
+    typer.echo(f"{output}: {len(made.glyphs):,} characters{' added' if made.base else ''}{own}")
+    typer.echo(f"{specimen}: a specimen, with {len(made.suspects)} glyphs to check")
+    if sheet:
+        typer.echo(f"{sheet}: the samples as they were read")
+    if made.missing:
+        shown = made.missing[:_MAX_SHOWN] + "…" * (len(made.missing) > _MAX_SHOWN)
+        typer.echo(
+            f"missing: {shown} ({len(made.missing):,} that the content font lacks; try --content-font)", err=True
+        )
