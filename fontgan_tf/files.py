@@ -23,7 +23,7 @@ def data_home() -> Path:
 
 
 def read_text(path: PathLike, legacy: str) -> str:
-    """A user's text file with "\\n" line ends. It may have any byte-order mark, or be UTF-8 or the `legacy` encoding."""
+    """A user's text file with plain line ends. It may have a byte-order mark, or be UTF-8 or the `legacy` encoding."""
     from bs4.dammit import UnicodeDammit
 
     with naming_os_errors(path, "read"), Path(path).open("rb") as file:

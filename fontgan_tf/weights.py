@@ -1,7 +1,9 @@
 """The weights format: a generator's class, its configuration and its weights in float16, keyed by attribute path."""
 
 import zipfile
+import zlib
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, TypeVar
 
 import keras
@@ -15,28 +17,65 @@ from fontgan_tf.layers.structure import built, named_weights
 WEIGHTS = Format("weights", 1, zipfile.ZIP_DEFLATED)
 
 Model = TypeVar("Model", bound=keras.Model)
+Arrays = dict[str, np.ndarray]
 
 
-def save_model(model: keras.Model, path: PathLike, notes: Mapping[str, Any]) -> None:
-    """Writes `model` with `notes`, which say how it was trained and include its `preset`."""
+def pack(model: keras.Model) -> tuple[dict[str, Any], Arrays]:
+    """A model as a JSON description and named arrays."""
     config = {key: value for key, value in model.get_config().items() if key not in ("name", "dtype", "trainable")}
     arrays = {name: _compact(weight.numpy()) for name, weight in named_weights(model).items()}
-    WEIGHTS.write(path, {"class": type(model).__name__, "config": config, "notes": notes}, arrays)
+    return {"class": type(model).__name__, "config": config}, arrays
+
+
+def unpack(description: Mapping[str, Any], arrays: Arrays, source: PathLike, *classes: type[Model]) -> Model:
+    """The inverse of `pack`, for a model of one of `classes`. Errors name `source`."""
+    known = {cls.__name__: cls for cls in classes}
+    if description["class"] not in known:
+        raise FontganError(f"{source}: expected the weights of a {' or '.join(known)}, found a {description['class']}")
+    model = built(known[description["class"]].from_config(dict(description["config"])))
+    weights = named_weights(model)
+    if {name: tuple(weight.shape) for name, weight in weights.items()} != {n: a.shape for n, a in arrays.items()}:
+        raise FontganError(f"{source}: its weights do not fit the model that it describes")
+    for name, weight in weights.items():
+        weight.assign(arrays[name].astype(weight.dtype))
+    return model
+
+
+def save_model(model: keras.Model, path: PathLike, notes: Mapping[str, Any], shard_bytes: float = np.inf) -> None:
+    """Writes `model` with `notes`, which say how it was trained and include its `preset`.
+
+    Weights past `shard_bytes` go into further files beside `path`: `name.1.npz`, `name.2.npz` and so on.
+    """
+    description, arrays = pack(model)
+    shards: list[Arrays] = [{}]
+    for name, array in arrays.items():
+        if shards[-1] and sum(held.nbytes for held in shards[-1].values()) + array.nbytes > shard_bytes:
+            shards.append({})
+        shards[-1][name] = array
+    for index, shard in enumerate(shards[1:], 1):
+        WEIGHTS.write(_shard_path(path, index), {}, shard)
+    WEIGHTS.write(path, {**description, "notes": notes, "shards": [_checksum(s) for s in shards[1:]]}, shards[0])
 
 
 def load_model(path: PathLike, *classes: type[Model]) -> tuple[Model, dict[str, Any]]:
     """The stored model, which must be of one of `classes`, and its notes."""
     header, arrays = WEIGHTS.read(path)
-    known = {cls.__name__: cls for cls in classes}
-    if header["class"] not in known:
-        raise FontganError(f"{path}: expected the weights of a {' or '.join(known)}, found a {header['class']}")
-    model = built(known[header["class"]].from_config(header["config"]))
-    weights = named_weights(model)
-    if {name: tuple(weight.shape) for name, weight in weights.items()} != {n: a.shape for n, a in arrays.items()}:
-        raise FontganError(f"{path}: its weights do not fit the model that it describes")
-    for name, weight in weights.items():
-        weight.assign(arrays[name].astype(weight.dtype))
-    return model, header["notes"]
+    if "class" not in header:
+        raise FontganError(f"{path}: a later shard of a model; name the first, which has no number")
+    for index, checksum in enumerate(header.get("shards", ()), 1):
+        _, shard = WEIGHTS.read(_shard_path(path, index))
+        if _checksum(shard) != checksum:
+            raise FontganError(f"{_shard_path(path, index)}: from a different save than {path}")
+        arrays |= shard
+    return unpack(header, arrays, path, *classes), header["notes"]
+
+
+def _shard_path(path: PathLike, index: int) -> Path:
+    return Path(path).with_suffix(f".{index}{Path(path).suffix}")
+
+
+def _checksum(arrays: Arrays) -> int:
+    return zlib.crc32(b"".join(array.tobytes() for array in arrays.values()))
 
 
 def _compact(array: np.ndarray) -> np.ndarray:

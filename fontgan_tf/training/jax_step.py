@@ -1,0 +1,57 @@
+"""The training step on JAX, for GPU hosts that have no TensorFlow."""
+
+from collections.abc import Mapping
+
+import jax
+import keras
+
+from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.training.objective import Batches, Losses, Objective
+from fontgan_tf.training.step import Step, step_log
+
+Values = dict[int, Tensor]
+
+
+class JaxStep(Step):
+    """Runs the objective and the optimiser in Keras's stateless scope, under one `jax.jit`."""
+
+    def __init__(self, objective: Objective, batches: Batches) -> None:
+        super().__init__(objective, batches)
+        self._variables = {id(variable): variable for variable in self.optimiser.state.values()}
+        self._values: list[Tensor] | None = None  # when not None, the variables' own buffers have been reused for these
+        self._graph = jax.jit(self._train, static_argnums=3, donate_argnums=0)
+
+    def synchronise(self) -> None:
+        for variable, value in zip(self._variables.values(), self._values or (), strict=False):
+            variable.assign(value)
+        self._values = None
+
+    def _run(self, batch: Mapping[str, Tensor], knobs: Mapping[str, Tensor], due: tuple[str, ...]) -> dict[str, Tensor]:
+        values = self._values or [variable.value for variable in self._variables.values()]
+        self._values, log = self._graph(values, batch, knobs, due)
+        return log
+
+    def _scope(self, values: Values) -> keras.StatelessScope:
+        return keras.StatelessScope([(self._variables[key], value) for key, value in values.items()])
+
+    def _train(
+        self, state: list[Tensor], batch: Mapping[str, Tensor], knobs: Mapping[str, Tensor], due: tuple[str, ...]
+    ) -> tuple[list[Tensor], dict[str, Tensor]]:
+        values = dict(zip(self._variables, state, strict=True))
+        statistics = self.optimiser.statistics
+
+        def loss(own: list[Tensor], name: str) -> tuple[Tensor, tuple[Losses, list[Tensor]]]:
+            with self._scope(values | dict(zip(map(id, self.optimiser.trainable[name]), own, strict=True))) as scope:
+                losses = self.objective.call(batch, knobs)
+            return losses[name]["loss"], (losses, [scope.get_current_value(weight) for weight in statistics])
+
+        # Each network traces the same forward pass; XLA merges the copies.
+        gradients = {}
+        for name in due:
+            own = [values[id(weight)] for weight in self.optimiser.trainable[name]]
+            gradients[name], (losses, after) = jax.grad(loss, has_aux=True)(own, name)
+        with self._scope(values | dict(zip(map(id, statistics), after, strict=True))) as scope:
+            finite = self.optimiser.apply(gradients, knobs["rate"], [values[id(weight)] for weight in statistics])
+        return [scope.get_current_value(variable) for variable in self._variables.values()], step_log(
+            losses, due, finite
+        )

@@ -1,0 +1,188 @@
+"""The one training loop."""
+
+import json
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import keras
+import numpy as np
+from PIL import Image
+
+from fontgan_tf.errors import FontganError
+from fontgan_tf.files import PathLike, atomic_file
+from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.progress import Progress, silent
+from fontgan_tf.training.checkpoint import Position, restore_state, save_checkpoint, stored_position
+from fontgan_tf.training.devices import best_policy, describe_hardware
+from fontgan_tf.training.monitor import Monitor
+from fontgan_tf.training.objective import Batches, Objective
+from fontgan_tf.training.run_folder import CHECKPOINT, GENERATOR, LOG, claimed
+from fontgan_tf.training.step import SKIPPED, Step, precision, step_class
+from fontgan_tf.weights import save_model
+
+MOST_SKIPPED_IN_A_ROW = 20
+_SHARD_BYTES = 16 * 10**6
+_HISTORY_POINTS, _SHEETS = 200, 8
+_STEPS_IN_FLIGHT = 4  # a GPU works on later steps while the log of an earlier one is read
+_CHECKPOINT_SHARE = 0.02  # of the time, at most
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What to train.
+
+    Attributes:
+        settings: All that defines the model and its data, as JSON. A folder accepts no other settings later.
+        make_objective: Called once the seed and the precision are set.
+        steps: The length of the run, when the caller sets none.
+        sheet: Draws samples with the generator it is given.
+    """
+
+    preset: str
+    settings: Mapping[str, Any]
+    make_objective: Callable[[], Objective]
+    batches: Batches
+    steps: int
+    sheet: Callable[[Any], Image.Image] | None = None
+
+
+@dataclass(frozen=True)
+class Budget:
+    """When a run ends: at `steps`, or after `minutes` of steps, whichever comes first."""
+
+    steps: int | None = None
+    minutes: float | None = None
+
+    def used(self, position: Position) -> float:
+        shares = (position.step / (self.steps or np.inf), position.seconds / 60 / (self.minutes or np.inf))
+        return min(max(shares), 1.0)
+
+
+def train(
+    recipe: Recipe,
+    folder: PathLike,
+    *,
+    steps: int | None = None,
+    minutes: float | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+    checkpoint_seconds: float = 30,
+) -> Path:
+    """Trains in `folder`, going on from its checkpoint if it has one, and returns the averaged generator's file."""
+    for name, limit in (("steps", steps), ("minutes", minutes)):
+        if limit is not None and not 0 < limit < np.inf:
+            raise FontganError(f"{name} must be above 0; received {limit}")
+    budget = Budget(steps or (None if minutes else recipe.steps), minutes)
+    identity = {"preset": recipe.preset, "seed": seed, **recipe.settings}
+    with claimed(folder) as run:
+        if (run / GENERATOR).exists() and not (run / CHECKPOINT).exists():
+            raise FontganError(f"{run}: holds a trained generator but no checkpoint to go on from; name a new folder")
+        position = stored_position(run / CHECKPOINT, identity)
+        keras.utils.set_random_seed(seed)
+        with precision(best_policy()):
+            step = step_class()(recipe.make_objective(), recipe.batches)
+        if position.step:
+            restore_state(run / CHECKPOINT, step.optimiser.state)
+        with closing(Monitor(run, position.step, position.history)) as monitor:
+            _Run(recipe, step, run, identity, position, monitor, checkpoint_seconds).take_steps(budget, seed, progress)
+        notes = {
+            **identity,
+            "steps": position.step,
+            "skipped_steps": position.skipped,
+            "minutes": round(position.seconds / 60, 2),
+            "backend": keras.backend.backend(),
+            "precision": best_policy(),
+            "hardware": describe_hardware(),
+        }
+        with atomic_file(run / LOG) as partial:
+            partial.write_text(json.dumps(position.history), encoding="utf-8")
+        with step.optimiser.averaged() as generator:
+            save_model(generator, run / GENERATOR, notes, _SHARD_BYTES)
+    return run / GENERATOR
+
+
+def prefetched(batches: Batches, seed: int, first_step: int) -> Iterator[dict[str, np.ndarray]]:
+    """The batches of the steps from `first_step`, each drawn on another thread while the one before it trains."""
+    with ThreadPoolExecutor(1) as pool:
+        drawing = (pool.submit(batches.draw, np.random.default_rng([seed, step])) for step in count(first_step))
+        ahead = deque(next(drawing) for _ in range(_STEPS_IN_FLIGHT))
+        for upcoming in drawing:
+            ahead.append(upcoming)
+            yield ahead.popleft().result()
+
+
+@dataclass
+class _Run:
+    recipe: Recipe
+    step: Step
+    folder: Path
+    identity: Mapping[str, Any]
+    position: Position
+    monitor: Monitor
+    checkpoint_seconds: float
+
+    def __post_init__(self) -> None:
+        self._unread: deque[dict[str, Tensor]] = deque()
+        self._skipped_in_a_row: dict[frozenset[str], int] = {}
+        self._next_checkpoint = self.position.seconds + self.checkpoint_seconds
+
+    def take_steps(self, budget: Budget, seed: int, progress: Progress) -> None:
+        position, compiled = self.position, set()
+        stage = f"Training {self.recipe.preset}"
+        batches = prefetched(self.recipe.batches, seed, position.step + 1)
+        while (before := budget.used(position)) < 1:
+            progress(stage, before * 100, 100)
+            started = time.monotonic()
+            position.step += 1
+            self._unread.append(self.step(next(batches), position.step, before))
+            self._read_logs(keep=_STEPS_IN_FLIGHT)
+            due = self.step.optimiser.due(position.step)
+            if due in compiled:
+                position.seconds += time.monotonic() - started
+            compiled.add(due)
+            self._keep_records(before, budget.used(position))
+        progress(stage, 100, 100)
+
+    def _keep_records(self, before: float, after: float) -> None:
+        position = self.position
+        show = self.recipe.sheet and int(after * _SHEETS) > int(before * _SHEETS)
+        save = after == 1 or position.seconds >= self._next_checkpoint
+        if show or save or int(after * _HISTORY_POINTS) > int(before * _HISTORY_POINTS):
+            started = time.monotonic()
+            self._read_logs(keep=0)
+            position.seconds += (time.monotonic() - started) * (position.seconds > 0)
+            self.monitor.record(position.step)
+        if show or save:
+            self.step.synchronise()
+        if save:
+            started = time.monotonic()
+            save_checkpoint(self.folder / CHECKPOINT, self.identity, position, self.step.optimiser.state)
+            pause = (time.monotonic() - started) / _CHECKPOINT_SHARE
+            self._next_checkpoint = position.seconds + (self.checkpoint_seconds and max(self.checkpoint_seconds, pause))
+        if show and self.recipe.sheet:
+            with self.step.optimiser.averaged() as generator:
+                self.monitor.show(position.step, self.recipe.sheet(generator))
+
+    def _read_logs(self, keep: int) -> None:
+        while len(self._unread) > keep:
+            log = {key: float(value) for key, value in self._unread.popleft().items()}
+            # Counted for each kind of step: a critic that steps alone may be well while the generator is not.
+            kind = frozenset(log)
+            if not log.pop(SKIPPED):
+                self._skipped_in_a_row[kind] = 0
+                self.monitor.add(log)
+                continue
+            self.position.skipped += 1
+            self._skipped_in_a_row[kind] = self._skipped_in_a_row.get(kind, 0) + 1
+            if self._skipped_in_a_row[kind] >= MOST_SKIPPED_IN_A_ROW:
+                raise FontganError(
+                    f"{self.folder}: stopped at step {self.position.step}, after {MOST_SKIPPED_IN_A_ROW} steps in a "
+                    "row whose gradients were not finite; the last checkpoint is intact"
+                )
