@@ -1,0 +1,67 @@
+"""One direction of the paper's model."""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+from fontgan_tf.glyphs.generator import GlyphGenerator
+from fontgan_tf.glyphs.paper.parts import PaperContentEncoder, PaperDecoder, PaperStyleEncoder
+from fontgan_tf.ink.glyph_frame import SIZE
+from fontgan_tf.layers.configured import serializable
+from fontgan_tf.layers.inference import at_least_two
+from fontgan_tf.layers.tensor import Tensor
+
+
+@serializable
+class PaperGenerator(GlyphGenerator):
+    """The content encoder of one domain, with the style encoder and the decoder of the other.
+
+    The parts work on images of side `size`. The methods take and return 128 px glyphs whatever that is.
+
+    Args:
+        opposite: The generator of the other direction, with which this one shares the content encoder's last block
+            and the decoder's first.
+    """
+
+    def __init__(
+        self,
+        size: int = SIZE,
+        width: int = 64,
+        blocks: int = 4,
+        style_size: int = 8,
+        opposite: "PaperGenerator | None" = None,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        if size < 1 or SIZE % size or size % 4:
+            raise ValueError(f"size must divide {SIZE} and be a multiple of 4; received {size}")
+        self.size, self.style_size = size, style_size
+        self.content_encoder = PaperContentEncoder(width, blocks, opposite and opposite.content_encoder.blocks[-1])
+        self.style_encoder = PaperStyleEncoder(width, style_size)
+        self.decoder = PaperDecoder(width, blocks, opposite and opposite.decoder.blocks[0])
+
+    def input_specs(self) -> tuple[keras.KerasTensor, ...]:
+        return keras.KerasTensor((2, SIZE, SIZE, 1)), keras.KerasTensor((2, SIZE, SIZE, 1))
+
+    def call(self, content: Tensor, references: Tensor) -> Tensor:
+        """Each content glyph in the style of the reference beside it, as in the paper's Figure 4."""
+        return self._draw(content, self.style_encoder(self.shrink(references))[0])
+
+    def encode_style(self, references: Tensor) -> Tensor:
+        return ops.mean(self.style_encoder(self.shrink(at_least_two(references)))[0], 0)
+
+    def transfer(self, content: Tensor, references: Tensor) -> Tensor:
+        return self.sample(content, self.encode_style(references))
+
+    def sample(self, content: Tensor, style: Tensor) -> Tensor:
+        return self._draw(content, style[None])
+
+    def shrink(self, glyphs: Tensor) -> Tensor:
+        """128 px glyphs at the size that the parts work on."""
+        factor = SIZE // self.size
+        return glyphs if factor == 1 else ops.average_pool(glyphs, factor, factor)
+
+    def _draw(self, content: Tensor, styles: Tensor) -> Tensor:
+        ink = self.decoder(self.content_encoder(self.shrink(content)), styles)
+        return ink if self.size == SIZE else ops.image.resize(ink, (SIZE, SIZE))

@@ -1,0 +1,102 @@
+"""The encoders and the decoder of the paper's Figure 3."""
+
+from typing import Any
+
+from keras import initializers, layers, ops
+
+from fontgan_tf.layers.adain import AdaIN
+from fontgan_tf.layers.configured import Composite, serializable
+from fontgan_tf.layers.normalisation import InstanceNorm
+from fontgan_tf.layers.tensor import Tensor
+
+INK_RANGE = 2  # DRIT's images span -1 to 1, and its losses and initial weights assume that
+_EPSILON = 1e-5
+
+
+def gan_conv(filters: int, size: int, stride: int = 1, **options: Any) -> layers.Conv2D:
+    """A convolution that starts from N(0, 0.02), as in DRIT."""
+    return layers.Conv2D(
+        filters, size, stride, "same", kernel_initializer=initializers.RandomNormal(0, 0.02), **options
+    )
+
+
+@serializable
+class ResidualBlock(Composite):
+    """Two 3 x 3 convolutions, each followed by instance normalisation, or by AdaIN if `styled`."""
+
+    def __init__(self, channels: int, styled: bool = False, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.convs = [gan_conv(channels, 3, use_bias=False) for _ in range(2)]
+        self.norms = [
+            AdaIN(channels, epsilon=_EPSILON, initializer="glorot_uniform") if styled else InstanceNorm(_EPSILON)
+            for _ in range(2)
+        ]
+
+    def call(self, x: Tensor, style: Tensor | None = None) -> Tensor:
+        given = () if style is None else (style,)
+        change = ops.relu(self.norms[0](self.convs[0](x), *given))
+        return x + self.norms[1](self.convs[1](change), *given)
+
+
+@serializable
+class PaperContentEncoder(Composite):
+    """Three normalised convolutions, then residual blocks. The last block is `shared`, if one is given."""
+
+    def __init__(self, width: int, blocks: int, shared: ResidualBlock | None = None, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        shapes = (width, 7, 1), (2 * width, 4, 2), (4 * width, 4, 2)
+        self.stem = [gan_conv(*shape, use_bias=False) for shape in shapes]
+        self.norm = InstanceNorm(_EPSILON)
+        self.blocks = [*(ResidualBlock(4 * width) for _ in range(blocks - 1)), shared or ResidualBlock(4 * width)]
+
+    def call(self, x: Tensor) -> Tensor:
+        for conv in self.stem:
+            x = ops.relu(self.norm(conv(x)))
+        for block in self.blocks:
+            x = block(x)
+        return x
+
+
+@serializable
+class PaperStyleEncoder(Composite):
+    """A glyph -> the float32 mean and log variance of its style code. Normalising would remove the style."""
+
+    def __init__(self, width: int, style_size: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        shapes = (width, 7, 1), (2 * width, 4, 2), *[(4 * width, 4, 2)] * 3
+        self.convs = [layers.Conv2D(*s, "same", activation="relu", kernel_initializer="he_normal") for s in shapes]
+        self.head = layers.Dense(2 * style_size)
+
+    def call(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        for conv in self.convs:
+            x = conv(x)
+        mean, log_variance = ops.split(ops.cast(self.head(ops.mean(x, (1, 2))), "float32"), 2, axis=-1)
+        return mean, log_variance
+
+
+@serializable
+class PaperDecoder(Composite):
+    """An MLP, AdaIN blocks and two transposed convolutions. The first block is `shared`, if one is given."""
+
+    def __init__(self, width: int, blocks: int, shared: ResidualBlock | None = None, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.mlp = [layers.Dense(4 * width, "relu") for _ in range(2)]
+        self.blocks = [
+            shared or ResidualBlock(4 * width, True),
+            *(ResidualBlock(4 * width, True) for _ in range(blocks - 1)),
+        ]
+        self.enlargers = [
+            layers.Conv2DTranspose(n * width, 4, 2, "same", kernel_initializer=initializers.RandomNormal(0, 0.02))
+            for n in (2, 1)
+        ]
+        self.norms = [layers.GroupNormalization(groups=1, epsilon=_EPSILON) for _ in self.enlargers]
+        self.to_ink = gan_conv(1, 7)
+
+    def call(self, x: Tensor, style: Tensor) -> Tensor:
+        """Content codes, and a style code for each or one for all -> float32 ink."""
+        style = self.mlp[1](self.mlp[0](style))
+        for block in self.blocks:
+            x = block(x, style)
+        for enlarge, norm in zip(self.enlargers, self.norms, strict=True):
+            x = ops.relu(norm(enlarge(x)))
+        return (ops.tanh(ops.cast(self.to_ink(x), "float32")) + 1) / 2

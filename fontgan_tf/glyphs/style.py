@@ -1,0 +1,130 @@
+"""A glyph style: what the few-shot generator needs to draw any character one way."""
+
+import functools
+import zipfile
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from fontgan_tf.archive import Format
+from fontgan_tf.errors import FontganError
+from fontgan_tf.files import PathLike
+from fontgan_tf.glyphs.fewshot.generator import FewShotGenerator
+from fontgan_tf.glyphs.painter import painter_of
+from fontgan_tf.glyphs.shipped import shipped_generator
+from fontgan_tf.ink.glyph_frame import SIZE
+from fontgan_tf.weights import pack, unpack
+
+STYLE = Format("glyph style", 1, zipfile.ZIP_DEFLATED)
+
+ATTENDED_REFERENCES = 8  # as in training; more look the same and cost time on every glyph
+_AVERAGED_REFERENCES = 64
+_ARRAYS = ("vector", "references", "presence")
+_WEIGHTS_PREFIX = "generator."
+
+
+@dataclass(frozen=True, eq=False)
+class GlyphStyle:
+    """Pictures are uint8 (N, 128, 128), ink 255 on paper 0, framed as `ink.glyph_frame` does.
+
+    Attributes:
+        vector: The style code.
+        references: The glyphs whose detail the decoder attends to. A style from the prior has none.
+        presence: How much each reference counts. Only their ratios matter.
+        gate: How much of the references' detail is used, from 0 to 1.
+        generator: The shipped one, or a tuned copy.
+    """
+
+    vector: np.ndarray
+    references: np.ndarray
+    presence: np.ndarray
+    gate: float
+    generator: FewShotGenerator = field(repr=False)
+
+    @classmethod
+    def from_references(cls, references: np.ndarray, generator: FewShotGenerator | None = None) -> "GlyphStyle":
+        """The style of one or more glyphs, which need no labels."""
+        if not len(references):
+            raise FontganError("a style needs at least one reference glyph; none was given")
+        generator = generator or shipped_generator()
+        vector, _ = painter_of(generator).describe(_spread(references, _AVERAGED_REFERENCES))
+        return cls(vector, references[:0], np.zeros(0, np.float32), 1.0, generator).with_references(references)
+
+    @classmethod
+    def random(cls, seed: int, generator: FewShotGenerator | None = None) -> "GlyphStyle":
+        """A style drawn from the prior N(0, 1)."""
+        generator = generator or shipped_generator()
+        vector = np.random.default_rng(seed).standard_normal(generator.style_size, np.float32)
+        return cls(vector, np.zeros((0, SIZE, SIZE), np.uint8), np.zeros(0, np.float32), 0.0, generator)
+
+    def with_references(self, references: np.ndarray) -> "GlyphStyle":
+        """The same style vector and generator, attending to other glyphs."""
+        chosen = _spread(references, ATTENDED_REFERENCES)
+        return replace(self, references=chosen, presence=np.ones(len(chosen), np.float32), gate=self.gate or 1.0)
+
+    def blend(self, other: "GlyphStyle", share: float = 0.5) -> "GlyphStyle":
+        """A style `share` of the way from this one to `other`."""
+        if not 0 <= share <= 1:
+            raise FontganError(f"a blend's share must be from 0 to 1; received {share}")
+        if share in (0, 1):
+            return other if share else self
+        return GlyphStyle(
+            self.vector + (other.vector - self.vector) * np.float32(share),
+            np.concatenate([self.references, other.references]),
+            np.concatenate([_shared_out(self.presence, 1 - share), _shared_out(other.presence, share)]),
+            self.gate + (other.gate - self.gate) * share,
+            _blend_generators(self.generator, other.generator, share),
+        )
+
+    def draw(self, content: np.ndarray) -> np.ndarray:
+        """The content glyphs in this style."""
+        if not len(content):
+            return content
+        painter = painter_of(self.generator)
+        if not len(self.references):
+            return painter.sample(content, self.vector)
+        return painter.decode(content, self.vector, self.cells, self.presence, np.array(self.gate, np.float32))
+
+    @functools.cached_property
+    def cells(self) -> np.ndarray:
+        """The references as the decoder sees them."""
+        return painter_of(self.generator).describe(self.references)[1]
+
+    def save(self, path: PathLike) -> None:
+        """Writes the style with its whole generator, so that it draws the same whatever weights later releases ship."""
+        description, weights = pack(self.generator)
+        arrays = {name: getattr(self, name) for name in _ARRAYS}
+        arrays |= {_WEIGHTS_PREFIX + name: array for name, array in weights.items()}
+        STYLE.write(path, {"gate": self.gate, "generator": description}, arrays)
+
+    @classmethod
+    def load(cls, path: PathLike) -> "GlyphStyle":
+        header, arrays = STYLE.read(path)
+        vector, references, presence = (arrays.pop(name) for name in _ARRAYS)
+        weights = {name.removeprefix(_WEIGHTS_PREFIX): array for name, array in arrays.items()}
+        generator = unpack(header["generator"], weights, path, FewShotGenerator)
+        return cls(vector, references, presence, header["gate"], generator)
+
+
+def _spread(references: np.ndarray, count: int) -> np.ndarray:
+    """At most `count` of the glyphs, evenly spaced by amount of ink, leaving out the sparsest, which show little."""
+    if len(references) <= count:
+        return references
+    by_ink = np.argsort(references.sum((1, 2), np.int64), kind="stable")
+    by_ink = by_ink[min(len(by_ink) // 4, len(by_ink) - count) :]
+    return references[by_ink[((np.arange(count) + 0.5) * len(by_ink) / count).astype(int)]]
+
+
+def _shared_out(presence: np.ndarray, share: float) -> np.ndarray:
+    return (presence * share / presence.sum()).astype(np.float32) if len(presence) else presence
+
+
+def _blend_generators(one: FewShotGenerator, other: FewShotGenerator, share: float) -> FewShotGenerator:
+    """Tuning moves the decoder a little from a common start, so weights in between draw styles in between."""
+    if one is other:
+        return one
+    (description, near), (_, far) = pack(one), pack(other)
+    if not all(np.array_equal(array, far.get(name, ())) for name, array in near.items() if "encoder" in name):
+        raise FontganError("these two styles come from different models, so they cannot be blended")
+    between = {name: (a + (far[name] - a.astype(np.float32)) * share).astype(a.dtype) for name, a in near.items()}
+    return unpack(description, between, "the blend", FewShotGenerator)
