@@ -1,6 +1,12 @@
 """What every command line of the package has in common."""
 
+import os
 import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+from types import ModuleType
+from typing import Any
 
 import typer
 
@@ -13,8 +19,32 @@ def new_app(summary: str | None = None) -> typer.Typer:
 
 def run(app: typer.Typer) -> None:
     """Runs the command. A user's mistake exits 2 with its message and no traceback."""
+    if os.environ["TF_CPP_MIN_LOG_LEVEL"] == "3":
+        sys.meta_path.insert(0, _QuietTensorFlow())
     try:
         app()
     except FontganError as error:
         typer.echo(f"error: {error}", err=True)
         sys.exit(2)
+
+
+class _QuietTensorFlow:
+    """Hides the banner that TensorFlow's native code prints on import, before it reads its log level."""
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        spec: Any = PathFinder.find_spec(name, path) if name == "tensorflow" else None
+        if spec:
+            execute = spec.loader.exec_module
+
+            def quietly(module: ModuleType) -> None:
+                stderr = os.dup(2)
+                with Path(os.devnull).open("wb") as nowhere:
+                    os.dup2(nowhere.fileno(), 2)
+                try:
+                    execute(module)
+                finally:
+                    os.dup2(stderr, 2)
+                    os.close(stderr)
+
+            spec.loader.exec_module = quietly
+        return spec

@@ -15,9 +15,13 @@ Inputs = Mapping[str, tuple[Shape, str]]
 Signature = tuple[Callable[..., Mapping[str, Any]], Inputs]
 
 
+def can_export() -> bool:
+    return keras.backend.backend() == "tensorflow"
+
+
 def export_saved_model(model: keras.Layer, signatures: Mapping[str, Signature], folder: PathLike) -> None:
     """Writes each function as a signature and as a method of that name. The first is also `serving_default`."""
-    if keras.backend.backend() != "tensorflow":
+    if not can_export():
         raise FontganError(f"{folder}: a SavedModel is written by TensorFlow; run this without KERAS_BACKEND set")
     import tensorflow as tf
 

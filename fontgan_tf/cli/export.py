@@ -1,0 +1,41 @@
+"""`fontgan export`: a model as a SavedModel."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fontgan_tf.command import new_app
+
+app = new_app("Write a model as a SavedModel, which runs with TensorFlow alone.")
+
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder, or an earlier export.")]
+Run = Annotated[Path | None, typer.Option(help="Export this training run instead of the shipped model.")]
+
+
+@app.command()
+def font(folder: Folder, run: Run = None) -> None:
+    """The glyph generator, with the signatures transfer, encode_style and sample."""
+    from fontgan_tf.training.run_folder import generator_of
+
+    weights = run and generator_of(run)
+
+    from fontgan_tf.glyphs.export import export_glyph_generator
+    from fontgan_tf.glyphs.shipped import load_glyph_generator
+
+    generator, notes = load_glyph_generator(weights)
+    export_glyph_generator(generator, folder)
+    typer.echo(f"Wrote preset {notes['preset']} to {folder}")
+
+
+@app.command()
+def handwriting(folder: Folder, run: Run = None) -> None:
+    """The handwriting generator, with the signatures write, encode_style and write_in_style."""
+    from fontgan_tf.training.run_folder import generator_of
+
+    weights = run and generator_of(run)
+
+    from fontgan_tf.handwriting.export import export_handwriting
+
+    export_handwriting(folder, weights)
+    typer.echo(f"Wrote {weights or 'the shipped model, which is for non-commercial research only,'} to {folder}")

@@ -1,0 +1,90 @@
+"""An experiment's output folder, and the records in it that say what was run."""
+
+import json
+import os
+import platform
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from fontgan_tf import __version__
+from fontgan_tf.errors import FontganError
+from fontgan_tf.experiments.report import Block, Heading, history_table
+from fontgan_tf.files import atomic_file
+from fontgan_tf.training.run_folder import CHECKPOINT, GENERATOR, LOG, claimed, generator_of
+
+RECORD_VERSION = 1
+_OUTPUTS = ("config.json", "metrics.json", "report.html", "figures", "saved_model", LOG)
+_LIBRARIES = ("tensorflow", "keras", "jax", "numpy", "scikit-image", "rapidocr")
+
+
+@contextmanager
+def output_folder(experiment: str, out: Path | None, preset: str | None, run: Path | None) -> Iterator[Path]:
+    """Holds the folder of an experiment that trains `preset`, scores `run`, or scores the shipped model.
+
+    The default is the run's own folder, or one under runs/. A folder is refused if writing there would replace
+    another model's results or files that no experiment wrote.
+    """
+    if preset and run:
+        raise FontganError("--run scores a finished run, and --train starts or resumes one in --out; give only one")
+    scored = generator_of(run).parent if run else None
+    folder = out or scored or Path("runs", experiment, preset or "shipped")
+    owner = _owner(folder)
+    if owner != experiment and (taken := [name for name in _OUTPUTS if (folder / name).exists()]):
+        finished_run = owner is None and taken == [LOG] and (folder / GENERATOR).exists()
+        if not finished_run:
+            raise FontganError(f"{folder}: its {taken[0]} is not from this experiment; name another folder with --out")
+    holds_run = (folder / CHECKPOINT).exists() or (folder / GENERATOR).exists()
+    if holds_run and not preset and not (scored and scored.samefile(folder)):
+        raise FontganError(f"{folder}: holds a training run; score it with --run, or name another folder with --out")
+    with claimed(folder):
+        yield folder
+
+
+def write_config(folder: Path, experiment: str, model: Mapping[str, Any], *, replace: bool = True) -> None:
+    """Records the model's resolved settings, with this machine's versions and hardware."""
+    from keras import backend
+
+    from fontgan_tf.training.devices import describe_hardware
+
+    if replace or not (folder / "config.json").exists():
+        installed = {d.name.lower(): d.version for name in _LIBRARIES for d in metadata.distributions(name=name)}
+        machine = {
+            "versions": {"fontgan-tf": __version__, "python": platform.python_version(), **installed},
+            "backend": backend.backend(),
+            "hardware": describe_hardware(),
+            "onednn": os.environ.get("TF_ENABLE_ONEDNN_OPTS") == "1",
+        }
+        _write(folder / "config.json", {"experiment": experiment, **model, "machine": machine})
+
+
+def write_metrics(folder: Path, metrics: Mapping[str, Any]) -> None:
+    _write(folder / "metrics.json", metrics)
+
+
+def training_blocks(notes: Mapping[str, Any], weights: Path | None) -> list[Block]:
+    """What a report says of how its model was trained, from the notes stored with its `weights`."""
+    blocks: list[Block] = [
+        Heading("Training"),
+        f"{notes['steps']:,} steps in {notes['minutes']:g} minutes on {notes['hardware']}, with the "
+        f"{notes['backend']} back end.",
+    ]
+    log = weights.with_name(LOG) if weights else None
+    if log and log.exists() and (history := json.loads(log.read_text(encoding="utf-8"))):
+        blocks.append(history_table(history))
+    return blocks
+
+
+def _owner(folder: Path) -> str | None:
+    try:
+        return json.loads((folder / "config.json").read_bytes())["experiment"]
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+
+
+def _write(path: Path, record: Mapping[str, Any]) -> None:
+    text = json.dumps({"version": RECORD_VERSION, **record}, ensure_ascii=False, indent=2, allow_nan=False)
+    with atomic_file(path) as partial:
+        partial.write_text(text + "\n", encoding="utf-8")
