@@ -1,17 +1,20 @@
 """Removing what is printed under Chinese characters: ruling, squares, 田字格 and 米字格."""
 
 import numpy as np
+from PIL import Image, ImageFilter
 
+from fontgan_tf.ink.glyph_frame import ink_box
 from fontgan_tf.scans.blobs import Blobs, extents, union, weighted_quantile
 from fontgan_tf.scans.grouping import group_strokes
 from fontgan_tf.scans.levels import FAINTEST_INK, pen_width, strong
-from fontgan_tf.scans.morphology import dilate, opening, subsample
+from fontgan_tf.scans.morphology import dilate, subsample
 from fontgan_tf.scans.paper import Paper
 from fontgan_tf.scans.ruling import Rules
 
 _PALE_IN_CHANNEL = 0.5
 _ENCLOSED = 0.7
-_BROADER = 2.0
+# Strokes have at least this share of a typical stroke's ink, and guides this length to each character's size.
+_HEAVY, _GUIDE_LENGTH = 0.6, 0.4
 _SHORTEST_RULE = 24
 _SLENDER = 35
 
@@ -21,7 +24,7 @@ def without_coloured_guides(paper: Paper) -> np.ndarray:
     if not paper.colours:
         return paper.darkness
     colours = np.stack([subsample(band, 1500) for band in paper.colours])
-    deepest = colours.max(axis=0)
+    deepest, grey = colours.max(axis=0), subsample(paper.darkness, 1500)
     marked = deepest > 1.5 * FAINTEST_INK
     for band, sampled in zip(paper.colours, colours, strict=True):
         pale = sampled < _PALE_IN_CHANNEL * deepest
@@ -29,38 +32,48 @@ def without_coloured_guides(paper: Paper) -> np.ndarray:
         guides = marked & pale & ~dilate(writing, 5)
         if guides.sum() < 0.05 * writing.sum() or writing.sum() < 0.05 * guides.sum() or not writing.any():
             continue
-        if _share_inside(writing, Blobs(dilate(guides, 5)).boxes) > _ENCLOSED:
+        # JPEG greys thin lines, so that red guides could pass for writing, and red strokes for guides around it.
+        heavier = grey[writing].mean() * pen_width(writing) > 0.7 * grey[guides].mean() * pen_width(guides)
+        if heavier and _share_inside(writing, Blobs(dilate(guides, 5)).boxes) > _ENCLOSED:
             return band
     return paper.darkness
 
 
 def without_guides(darkness: np.ndarray) -> np.ndarray:
-    """The darkness without guides of any colour that are finer than the strokes, or longer than the characters."""
-    return _without_ruling(_without_fine_guides(darkness))
+    """The darkness without guides of any colour that are longer than the characters or lighter than them."""
+    return _without_light_guides(_without_ruling(darkness))
+
+
+def _covered(shape: tuple[int, ...], boxes: np.ndarray) -> np.ndarray:
+    inside = np.zeros(shape, bool)
+    for left, top, right, bottom in boxes.clip(0).tolist():
+        inside[top:bottom, left:right] = True
+    return inside
 
 
 def _share_inside(mask: np.ndarray, boxes: np.ndarray) -> float:
-    inside = np.zeros_like(mask)
-    for left, top, right, bottom in boxes.tolist():
-        inside[top:bottom, left:right] = True
-    return np.count_nonzero(inside & mask) / max(np.count_nonzero(mask), 1)
+    return np.count_nonzero(_covered(mask.shape, boxes) & mask) / max(np.count_nonzero(mask), 1)
 
 
-def _without_fine_guides(darkness: np.ndarray) -> np.ndarray:
-    """Under a brush or marker, guides of any shape go by their fineness. Only guides run both ways past the strokes."""
-    mask = darkness > max(int(darkness.max()) // 4, FAINTEST_INK)
-    for window in (5, 7, 11):
-        broad = opening(mask, window)
-        if not 0.3 < np.count_nonzero(broad) / max(np.count_nonzero(mask), 1) < 0.97:
-            continue
-        fine = mask & ~dilate(broad, 3)
-        if pen_width(broad) < max(_BROADER * pen_width(fine), 1.4 * window):
-            continue
-        strokes = Blobs(broad)
-        length = 1.1 * weighted_quantile(extents(strokes.boxes), strokes.areas, 0.9)
-        if all((Rules(darkness, length, down=down).level * fine).any() for down in (False, True)):
-            return np.minimum(darkness, dilate(opening(darkness, window), 3))
-    return darkness
+def _without_light_guides(darkness: np.ndarray) -> np.ndarray:
+    """Guides of any shape go if they are finer or paler than the strokes, and show all around the characters."""
+    marked = darkness > max(int(darkness.max()) // 4, FAINTEST_INK)
+    if not marked.any():
+        return darkness
+    # Blurred, a line's darkness says how much ink it has for its length.
+    reach = max(2, round(pen_width(strong(darkness)) / 2))
+    weight = dilate(np.asarray(Image.fromarray(darkness).filter(ImageFilter.BoxBlur(reach))), 3)
+    heavy = _HEAVY * weighted_quantile(weight[marked], weight[marked] ** 2.0, 0.6)
+    core = marked & (weight > heavy)
+    inner, outer = np.array(ink_box(core * np.uint8(255))), np.array(ink_box(marked * np.uint8(255)))
+    if ((outer - inner) * (-1, -1, 1, 1)).min() < reach:
+        return darkness
+    groups = group_strokes(core * np.uint8(255))
+    characters = groups.boxes[extents(groups.boxes) > groups.size / 2]
+    around = marked & ~_covered(marked.shape, groups.boxes + round(0.08 * groups.size) * np.array([-1, -1, 1, 1]))
+    if np.count_nonzero(around) < _GUIDE_LENGTH * groups.size * len(characters) * pen_width(around):
+        return darkness
+    return darkness * dilate(weight > min(heavy, 1.25 * np.quantile(weight[around], 0.95)), 3)
 
 
 def _without_ruling(darkness: np.ndarray) -> np.ndarray:

@@ -1,7 +1,7 @@
 """From darkness to ink: strokes of any pen solid, and paper, specks, faint guides and show-through exactly 0."""
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from fontgan_tf.scans.blobs import SOLID, Blobs, split_level
 from fontgan_tf.scans.morphology import dilate, minus, opening, subsample
@@ -17,6 +17,8 @@ _NEARBY_SHARE = 0.55
 _PAGE_SHARE = 0.45
 # In stroke widths.
 _NEAR, _STAIN, _AROUND = 3, 5, 16
+# In pixels. Wider strokes lose nothing, and their edges lose the paper's grain.
+_ROOM_TO_SMOOTH = 3.5
 # In squared stroke widths. A written dot has at least one.
 _SPECK_AREA = 0.5
 
@@ -52,6 +54,8 @@ def to_ink(darkness: np.ndarray) -> np.ndarray:
     if not mask.any():
         raise UnusableError(BLANK)
     pen = pen_width(mask)
+    if pen > _ROOM_TO_SMOOTH:
+        darkness = np.asarray(Image.fromarray(darkness).filter(ImageFilter.SMOOTH))
     page = float(np.quantile(dilate(darkness, round(pen) + 1)[mask], 0.6))
     near = Image.fromarray(np.maximum(dilate(darkness, round(_NEAR * pen)), round(_NEARBY_SHARE * page)))
     near = near.reduce(max(1, round(2 * pen))).resize(near.size, Image.Resampling.BILINEAR)

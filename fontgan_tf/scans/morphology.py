@@ -56,3 +56,16 @@ def minus(image: np.ndarray, other: np.ndarray | int) -> np.ndarray:
 def rim(inside: np.ndarray) -> np.ndarray:
     """What is outside a mask, or within two pixels of its edge or the image's."""
     return dilate(np.pad(~inside[1:-1, 1:-1], 1, constant_values=True), 5)
+
+
+def tiles(image: np.ndarray, side: int) -> np.ndarray:
+    """The image as (rows, columns, pixels) of about square tiles, without the remainder."""
+    rows, columns = (max(1, length // side) for length in image.shape)
+    height, width = image.shape[0] // rows, image.shape[1] // columns
+    grid = image[: rows * height, : columns * width].reshape(rows, height, columns, width)
+    return grid.swapaxes(1, 2).reshape(rows, columns, -1)
+
+
+def border(image: np.ndarray) -> np.ndarray:
+    """The outermost pixels."""
+    return np.concatenate([image[0], image[-1], image[:, 0], image[:, -1]])

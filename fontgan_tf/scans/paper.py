@@ -6,7 +6,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
 from fontgan_tf.scans.blobs import Blobs
-from fontgan_tf.scans.morphology import closing, dilate, erode, minus, opening, subsample
+from fontgan_tf.scans.morphology import border, closing, dilate, erode, minus, opening, subsample, tiles
+from fontgan_tf.scans.polarity import ink_is_light
 
 _MIN_CONTRAST = 24
 _SURVEY_SIDE = 600
@@ -14,7 +15,7 @@ _MAP_SIDE = 200
 # Windows, as shares of the longer side, that are tried for wiping out the strokes.
 _WINDOWS = (1 / 50, 1 / 25, 1 / 12, 1 / 6)
 _FINE_WRITING = 2 / 25
-_EDGES_LEFT = 0.08
+_EDGES_LEFT = 0.12
 # Paper in a shadow is darker and a little tinted; past these limits it is something else.
 _DEEPEST_SHADOW = 0.3
 _GREATEST_TINT = 0.25
@@ -49,7 +50,7 @@ class Paper:
 def find_paper(picture: Image.Image) -> Paper:
     """Divides a picture by the brightness of its bare paper, which is what is left when the strokes are closed over."""
     grey = np.asarray(picture.convert("L"))
-    if _ink_is_light(subsample(grey, _SURVEY_SIDE)):
+    if ink_is_light(subsample(grey, _SURVEY_SIDE)):
         picture, grey = ImageOps.invert(picture), 255 - grey
     bands = [np.asarray(band) for band in picture.split()]
     if all(np.array_equal(subsample(band, _SURVEY_SIDE), subsample(grey, _SURVEY_SIDE)) for band in bands):
@@ -57,17 +58,20 @@ def find_paper(picture: Image.Image) -> Paper:
     if not bands and _is_drawn(grey):
         return Paper(_darkness(grey, grey.max(keepdims=True)), is_drawn=True)
     share = _stroke_window(subsample(grey, _SURVEY_SIDE))
-    bare = [_bare_paper(band, share) for band in (grey, *bands)]
+    # What lies along the picture's edge is a desk, unless the strokes are broad: then it may be one, cropped tight.
+    padded = share <= _FINE_WRITING or np.quantile(border(grey), 0.97) < 0.8 * np.quantile(
+        subsample(grey, _MAP_SIDE), 0.8
+    )
+    bare = [_bare_paper(band, round(share * max(grey.shape)), padded) for band in (grey, *bands)]
     darkness, *colours = (_darkness(band, light) for band, light in zip((grey, *bands), bare, strict=True))
     # Between fine strokes the paper itself shows, and tells its edge more exactly.
     outline = _outline([grey, *bands], darkness) if share <= _FINE_WRITING else _outline(bare, np.zeros_like(darkness))
     return Paper(darkness, tuple(colours), outline)
 
 
-def _bare_paper(band: np.ndarray, share: float) -> np.ndarray:
-    window = round(share * max(band.shape))
-    # Padding keeps a sliver of desk at the picture's edge from being closed over. A broad stroke there must be.
-    pad = window // 2 if share <= _FINE_WRITING else 0
+def _bare_paper(band: np.ndarray, window: int, padded: bool) -> np.ndarray:
+    """The band with its strokes closed over. Padding keeps a sliver along the edge from being taken for one."""
+    pad = window // 2 if padded else 0
     return closing(np.pad(band, pad, "edge"), window)[pad : pad + band.shape[0], pad : pad + band.shape[1]]
 
 
@@ -76,30 +80,6 @@ def _darkness(band: np.ndarray, bare: np.ndarray) -> np.ndarray:
     darkness = (((bare - band) * np.uint16(255) + light // 2) // light).astype(np.uint8)
     # Closing finds the top of the paper's grain, so bare paper still has some darkness.
     return minus(darkness, min(int(np.quantile(subsample(darkness, _MAP_SIDE), 0.3)), _MIN_CONTRAST))
-
-
-def _tiles(image: np.ndarray, side: int) -> np.ndarray:
-    """The image as (rows, columns, pixels) of about square tiles, without the remainder."""
-    rows, columns = (max(1, round(length / side)) for length in image.shape)
-    height, width = image.shape[0] // rows, image.shape[1] // columns
-    grid = image[: rows * height, : columns * width].reshape(rows, height, columns, width)
-    return grid.swapaxes(1, 2).reshape(rows, columns, -1)
-
-
-def _ink_is_light(grey: np.ndarray) -> bool:
-    """Ink is the minority wherever there is contrast. Tiles of several sizes vote; a paper's edge votes both ways."""
-    side = max(grey.shape)
-    bright = grey > (int(grey.min()) + int(grey.max())) // 2
-    # A bright patch too broad for a stroke is a sheet on a dark desk, which large tiles would take for light ink.
-    has_sheet = erode(np.pad(closing(bright, side // 50), 1), side // 4).any()
-    votes = total = 0.0
-    for count in (24, 8) if has_sheet else (24, 8, 3, 1):
-        tiles = _tiles(grey, max(side // count, 4))
-        low, high = tiles.min(axis=2).astype(float), tiles.max(axis=2).astype(float)
-        weights = (high - low) ** 2 / count
-        votes += (weights * np.sign(low + high - 2 * tiles.mean(axis=2))).sum()
-        total += weights.sum()
-    return votes > 0.1 * total
 
 
 def _is_drawn(grey: np.ndarray) -> bool:
@@ -116,13 +96,16 @@ def _stroke_window(grey: np.ndarray) -> float:
     """Twice the smallest window that wipes out nearly all the sharp edges that any window can."""
     height, width = grey.shape
 
-    def edges(image: np.ndarray) -> float:
-        middle = image[height // 5 : height - height // 5, width // 5 : width - width // 5].astype(np.float32)
-        return float((np.diff(middle, axis=0) ** 2).sum() + (np.diff(middle, axis=1) ** 2).sum())
+    def steps(image: np.ndarray) -> np.ndarray:
+        middle = image[height // 5 : height - height // 5, width // 5 : width - width // 5]
+        return dilate(middle, 3) - erode(middle, 3)
 
-    *left, lasting = (edges(closing(grey, round(share * max(grey.shape)))) for share in (*_WINDOWS, 1 / 3))
-    allowed = lasting + _EDGES_LEFT * (edges(grey) - lasting)
-    return 2 * next((share for share, energy in zip(_WINDOWS, left, strict=True) if energy <= allowed), 1 / 3)
+    # The edges of shadows and of a desk's grain are gentler than those of ink.
+    sharp = 0.4 * steps(grey).max()
+    closed = (closing(grey, round(share * max(grey.shape))) for share in (0, *_WINDOWS, 1 / 3))
+    whole, *left, lasting = (np.count_nonzero(steps(image) > sharp) for image in closed)
+    allowed = lasting + _EDGES_LEFT * (whole - lasting)
+    return 2 * next((share for share, count in zip(_WINDOWS, left, strict=True) if count <= allowed), 1 / 3)
 
 
 def _outline(bands: list[np.ndarray], darkness: np.ndarray) -> np.ndarray | None:
@@ -130,7 +113,7 @@ def _outline(bands: list[np.ndarray], darkness: np.ndarray) -> np.ndarray | None
     side = max(2, max(darkness.shape) // _MAP_SIDE)
 
     def tile_quantile(image: np.ndarray, share: float) -> np.ndarray:
-        values = np.sort(_tiles(image, side)[..., :: max(1, side - 3)], axis=2)
+        values = np.sort(tiles(image, side)[..., :: max(1, side - 3)], axis=2)
         return values[..., round(share * (values.shape[2] - 1))]
 
     grain = tile_quantile(darkness, 0.4)
