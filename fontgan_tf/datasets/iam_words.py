@@ -4,7 +4,7 @@ import io
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -27,14 +27,6 @@ _CITATION = """@article{marti2002iam,
 }"""
 
 
-@dataclass(eq=False)
-class IamWordsConfig(tfds.core.BuilderConfig):
-    """Without a `copy`, the one in TFDS's `manual_dir` is read."""
-
-    frame: Frame = "paper"
-    copy: IamCopy | None = None
-
-
 class IamWords(tfds.core.GeneratorBasedBuilder):
     """Handwritten English words from the IAM database, ink 255 on paper 0. For non-commercial research only.
 
@@ -43,19 +35,18 @@ class IamWords(tfds.core.GeneratorBasedBuilder):
 
     VERSION = tfds.core.Version("1.0.0")
     BUILDER_CONFIGS = (
-        IamWordsConfig(name="paper", frame="paper", description="32 px high, stretched to 16 px a character."),
-        IamWordsConfig(
-            name="lines", frame="lines", description="64 px high on a common centre line, one scale a form."
-        ),
+        tfds.core.BuilderConfig(name="paper", description="32 px high, stretched to 16 px a character."),
+        tfds.core.BuilderConfig(name="lines", description="64 px high on a common centre line, one scale a form."),
     )
     MANUAL_DOWNLOAD_INSTRUCTIONS = """
     Register at https://fki.tic.heia-fr.ch/databases/iam-handwriting-database, and put words.tgz and ascii.tgz in
     manual_dir, packed or unpacked. Add GANwriting's two gan.iam.*.gt.filter27 files for the standard split.
     """
 
-    def __init__(self, *, progress: Progress = silent, **kwargs: Any) -> None:
+    def __init__(self, *, copy: IamCopy | None = None, progress: Progress = silent, **kwargs: Any) -> None:
+        """Without a `copy`, the one in TFDS's `manual_dir` is read."""
         super().__init__(**kwargs)
-        self._progress = progress
+        self._copy, self._progress = copy, progress
 
     @property
     def report(self) -> IamReport:
@@ -63,7 +54,7 @@ class IamWords(tfds.core.GeneratorBasedBuilder):
 
     def _info(self) -> tfds.core.DatasetInfo:
         features = {
-            "image": tfds.features.Image(shape=(HEIGHTS[self.builder_config.frame], None, 1), encoding_format="png"),
+            "image": tfds.features.Image(shape=(HEIGHTS[self.builder_config.name], None, 1), encoding_format="png"),
             **{name: tfds.features.Text() for name in ("id", "text", "writer", "form")},
             "gap": tfds.features.Scalar(np.int32),
         }
@@ -78,9 +69,9 @@ class IamWords(tfds.core.GeneratorBasedBuilder):
 
     def _split_generators(self, dl_manager: tfds.download.DownloadManager) -> dict[str, Iterator]:
         # One pass serves both splits, and shows which of them have words: TFDS refuses an empty one.
-        copy, report = self.builder_config.copy or IamCopy(dl_manager.manual_dir), IamReport()
+        copy, report = self._copy or IamCopy(dl_manager.manual_dir), IamReport()
         splits = defaultdict(list)
-        for word_id, word in read_words(copy, self.builder_config.frame, report, self._progress):
+        for word_id, word in read_words(copy, self.builder_config.name, report, self._progress):
             png = io.BytesIO()
             Image.fromarray(word.ink).save(png, "PNG", compress_type=zlib.Z_RLE)
             labels = {"id": word_id, "text": word.text, "writer": word.writer, "form": word.page, "gap": word.gap}
@@ -96,8 +87,7 @@ class IamWords(tfds.core.GeneratorBasedBuilder):
 
 def build(copy: IamCopy, frame: Frame, progress: Progress = silent) -> IamWords:
     """The builder of a copy, with its data in place. Each copy has its own folder, so none is mistaken for another."""
-    config = IamWordsConfig(name=f"{frame}-{copy.fingerprint}", frame=frame, copy=copy)
-    builder = IamWords(data_dir=tfds_home(), config=config, progress=progress)
+    builder = IamWords(data_dir=tfds_home() / f"iam-{copy.fingerprint}", config=frame, copy=copy, progress=progress)
     prepare(builder)
     return builder
 

@@ -20,6 +20,7 @@ class WordSource:
         if iam and bundle:
             raise FontganError(f"{bundle}: words come from a copy of IAM or from a bundle, not from both")
         self._bundle = bundle
+        self._read: dict[Frame, WordCorpus] = {}
         self._content = IamCopy(iam) if iam else read_bundle(bundle or BUILT_IN_WORDS)
 
     def load(self, frame: Frame, progress: Progress = silent) -> tuple[WordCorpus, Origin]:
@@ -27,7 +28,9 @@ class WordSource:
             from fontgan_tf.datasets import iam_words
 
             origin = {"source": "IAM", "copy": self._content.fingerprint, "split_rule": self._content.split_rule}
-            return iam_words.read_corpus(iam_words.build(self._content, frame, progress)), origin
+            if frame not in self._read:
+                self._read[frame] = iam_words.read_corpus(iam_words.build(self._content, frame, progress))
+            return self._read[frame], origin
         corpus, origin = self._content
         if self._bundle and corpus.frame != frame:
             raise FontganError(

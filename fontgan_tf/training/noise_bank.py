@@ -13,7 +13,7 @@ from fontgan_tf.layers.tensor import Shape, Tensor
 from fontgan_tf.training.objective import Tensors
 
 _SIZE = 1_000_003  # a prime, so that a stretch which wraps round never lines up with an image or a channel
-_USES = 64
+_USES = 256
 
 
 def noise_table() -> dict[str, np.ndarray]:

@@ -1,0 +1,78 @@
+"""What each backbone costs, to check the paper's claim of lightness. It is measured on TensorFlow's own graph."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import keras
+import tensorflow as tf
+
+from fontgan_tf.datasets.word_corpus import PAPER_HEIGHT
+from fontgan_tf.handwriting.paper.objective import make_generator
+from fontgan_tf.handwriting.paper.presets import PaperConfig
+from fontgan_tf.layers.structure import built
+from fontgan_tf.layers.tensor import Tensor
+
+WORD_LENGTH = 5
+
+
+def backbone_costs(config: PaperConfig, backbone: str) -> dict[str, float]:
+    """Trainable parameters, FLOPs and peak bytes, of the backbone alone and of the whole generator.
+
+    FLOPs are those of writing one word from all its references. Memory is what TensorFlow's allocator holds at most,
+    beyond the weights, while it works out the gradients for one training batch.
+    """
+    generator = built(make_generator(replace(config, backbone=backbone)))
+    shape = (generator.references, PAPER_HEIGHT, generator.reference_width, 1)
+    encoder = generator.encoder
+
+    def features(words: int, training: bool = False) -> Tensor:
+        return encoder.backbone(tf.random.uniform((words * shape[0], *shape[1:])), training=training)
+
+    def word(words: int, training: bool = False) -> Tensor:
+        style = encoder(tf.random.uniform((words, *shape)), training=training)
+        return generator.write(tf.ones((words, generator.longest if training else WORD_LENGTH), tf.int32), style)
+
+    costs = {}
+    for name, layer, run in (("backbone", encoder.backbone, features), ("generator", generator, word)):
+        costs[f"{name}_parameters"] = sum(math.prod(weight.shape) for weight in layer.trainable_weights)
+        costs[f"{name}_flops"] = count_flops(lambda run=run: run(1))  # type: ignore[misc]
+        costs[f"{name}_peak_bytes"] = _peak_bytes(layer, lambda run=run: run(config.batch, True))  # type: ignore[misc]
+    return costs
+
+
+def count_flops(function: Callable[[], Tensor]) -> int:
+    """Two for each multiplication in its convolutions and matrix products. The function is traced, and never run."""
+    graph = tf.function(function, autograph=False).get_concrete_function().graph
+    return 2 * sum(map(_multiplications, graph.get_operations()))
+
+
+def _multiplications(operation: tf.Operation) -> int:
+    match operation.type:
+        case "Conv2D":
+            per_output = math.prod(operation.inputs[1].shape[:3])
+        case "DepthwiseConv2dNative":
+            per_output = math.prod(operation.inputs[1].shape[:2])
+        case "MatMul" | "BatchMatMulV2":
+            per_output = operation.inputs[0].shape[-1]
+        case "Einsum":
+            inputs, output = operation.get_attr("equation").decode().split("->")
+            sizes = dict(zip(inputs.replace(",", ""), (n for x in operation.inputs for n in x.shape), strict=True))
+            per_output = math.prod(size for axis, size in sizes.items() if axis not in output)
+        case _:
+            return 0
+    return per_output * math.prod(operation.outputs[0].shape)
+
+
+def _peak_bytes(layer: keras.Layer, forward: Callable[[], Tensor]) -> int:
+    @tf.function(autograph=False)
+    def gradients() -> list[Tensor]:
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(tf.square(forward()))
+        return tape.gradient(loss, [weight.value for weight in layer.trainable_weights])
+
+    device = "GPU:0" if tf.config.get_visible_devices("GPU") else "CPU:0"
+    tf.config.experimental.reset_memory_stats(device)
+    before = tf.config.experimental.get_memory_info(device)["current"]
+    gradients()
+    return tf.config.experimental.get_memory_info(device)["peak"] - before

@@ -1,0 +1,90 @@
+"""The three networks that judge the paper's generator: is it real, whose hand is it, and what does it say."""
+
+from typing import Any
+
+from keras import layers, ops
+
+from fontgan_tf.handwriting.paper.backbones import MOMENTUM, NormedConv
+from fontgan_tf.handwriting.paper.decoder import column_mask
+from fontgan_tf.layers.configured import Composite, serializable
+from fontgan_tf.layers.spectral_norm import SpectralNorm
+from fontgan_tf.layers.tensor import Tensor
+
+FRAMES_PER_CHARACTER = 4
+
+_BLOCKS = ((1, True), (8, True), (16, True), (16, False))  # filters in units of `width`, and whether it halves the size
+_TRUNK_COLUMNS = 2  # that are left of a character
+
+
+def _spectral_conv(filters: int, kernel: int) -> SpectralNorm:
+    return SpectralNorm(layers.Conv2D(filters, kernel, padding="same"))
+
+
+@serializable
+class CriticBlock(Composite):
+    """BigGAN's residual discriminator block (Brock et al., 2019). The first one takes pixels and so has no first ReLU."""
+
+    def __init__(self, filters: int, halves: bool, first: bool = False, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.halves, self.first = halves, first
+        self.convs = [_spectral_conv(filters, 3), _spectral_conv(filters, 3)]
+        self.shortcut = _spectral_conv(filters, 1) if halves else None
+
+    def call(self, x: Tensor, training: bool = False) -> Tensor:
+        y = self.convs[0](x if self.first else ops.relu(x), training=training)
+        y = self.convs[1](ops.relu(y), training=training)
+        if self.shortcut is None:
+            return x + y
+        return self.shortcut(ops.average_pool(x, 2), training=training) + ops.average_pool(y, 2)
+
+
+@serializable
+class WordCritic(Composite):
+    """Residual blocks, a sum over the word, and `outputs` scores: one for the discriminator, or one for each writer."""
+
+    def __init__(self, outputs: int = 1, width: int = 64, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.blocks = [CriticBlock(n * width, halves, first=not index) for index, (n, halves) in enumerate(_BLOCKS)]
+        self.head = SpectralNorm(layers.Dense(outputs))
+
+    def call(self, ink: Tensor, present: Tensor, training: bool = False) -> Tensor:
+        x = ink * 2 - 1
+        for block in self.blocks:
+            x = block(x, training=training)
+        pooled = ops.sum(ops.cast(ops.relu(x), "float32") * column_mask(present, _TRUNK_COLUMNS, "float32"), (1, 2))
+        return ops.cast(self.head(pooled, training=training), "float32")
+
+
+@serializable
+class WordRecogniser(Composite):
+    """The seven convolutions of CRNN (Shi et al., 2017), without its recurrent layers: logits for each 4 columns."""
+
+    def __init__(self, classes: int, width: int = 64, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+
+        def plain(n: int) -> layers.Conv2D:
+            return layers.Conv2D(n * width, 3, padding="same", activation="relu", kernel_initializer="he_normal")
+
+        self.stack = [
+            plain(1),
+            layers.MaxPooling2D(2),
+            plain(2),
+            layers.MaxPooling2D(2),
+            NormedConv(4 * width, 3, activation="relu"),
+            plain(4),
+            layers.MaxPooling2D((2, 1)),
+            NormedConv(8 * width, 3, activation="relu"),
+            plain(8),
+            layers.MaxPooling2D((2, 1)),
+            layers.ZeroPadding2D(((0, 0), (0, 1))),
+            layers.Conv2D(8 * width, 2, use_bias=False),
+            layers.BatchNormalization(momentum=MOMENTUM),
+            layers.ReLU(),
+        ]
+        self.head = layers.Dense(classes)
+
+    def call(self, ink: Tensor, training: bool = False) -> Tensor:
+        x = ink
+        for layer in self.stack:
+            x = layer(x, training=training)
+        return self.head(x[:, 0])

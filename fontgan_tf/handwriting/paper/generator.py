@@ -1,0 +1,82 @@
+"""The paper's generator: backbone, transformer encoder, transformer decoder and convolutional decoder."""
+
+from typing import Any
+
+import keras
+from keras import layers, ops
+
+from fontgan_tf.datasets.word_corpus import PAPER_CHARACTER_WIDTH, PAPER_HEIGHT
+from fontgan_tf.handwriting.alphabet import PAD, PRINTABLE_ASCII, Alphabet
+from fontgan_tf.handwriting.paper.backbones import STRIDE, make_backbone
+from fontgan_tf.handwriting.paper.decoder import WordDecoder
+from fontgan_tf.handwriting.paper.transformer import Dropout, PreNormTransformer, no_dropout
+from fontgan_tf.layers.configured import Composite, CompositeModel, serializable
+from fontgan_tf.layers.tensor import Tensor
+
+
+@serializable
+class WordStyleEncoder(Composite):
+    """Reference words (N, K, 32, W, 1) -> the style feature sequence (N, K x W / 32, width)."""
+
+    def __init__(self, backbone: str, backbone_width: float, width: int, heads: int, depth: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.width = width
+        self.backbone = make_backbone(backbone, backbone_width)
+        self.project = layers.Dense(width)
+        self.transformer = PreNormTransformer(width, heads, depth)
+
+    def call(self, references: Tensor, training: bool = False, dropout: Dropout = no_dropout) -> Tensor:
+        features = self.backbone(ops.reshape(references, (-1, *references.shape[2:])), training=training)
+        sequence = ops.reshape(self.project(features), (ops.shape(references)[0], -1, self.width))
+        return self.transformer(sequence, dropout=dropout)
+
+
+@serializable
+class PaperGenerator(CompositeModel):
+    """Writes words, 32 pixels high and 16 wide a character, in the style of reference words framed the same way.
+
+    Args:
+        backbone: `vgg16`, `mobilenetv3` or `mobilenetv3-eca`.
+        backbone_width: What the backbone's filter counts are multiplied by.
+        width: The size of the transformer's vectors, and the decoder's first filter count.
+        depth: The number of layers of the transformer's encoder, and of its decoder.
+        references: How many reference words it is trained with. It runs with any number.
+        longest: The characters of the longest training word, an even number. References are padded to that width.
+    """
+
+    def __init__(
+        self,
+        backbone: str = "mobilenetv3-eca",
+        backbone_width: float = 1.0,
+        width: int = 512,
+        heads: int = 8,
+        depth: int = 3,
+        references: int = 15,
+        longest: int = 12,
+        characters: str = PRINTABLE_ASCII,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        self.alphabet = Alphabet(characters)
+        self.references, self.longest = references, longest
+        self.reference_width = longest * PAPER_CHARACTER_WIDTH
+        if self.reference_width % STRIDE:
+            raise ValueError(f"`longest` must be even; received {longest}")
+        self.encoder = WordStyleEncoder(backbone, backbone_width, width, heads, depth)
+        self.queries = layers.Embedding(self.alphabet.size, width, keras.initializers.RandomNormal(stddev=1))
+        self.transformer = PreNormTransformer(width, heads, depth, cross=True)
+        self.decoder = WordDecoder(width)
+
+    def input_specs(self) -> tuple[keras.KerasTensor, ...]:
+        references = (2, self.references, PAPER_HEIGHT, self.reference_width, 1)
+        return keras.KerasTensor((2, self.longest), "int32"), keras.KerasTensor(references)
+
+    def write(self, ids: Tensor, style: Tensor, dropout: Dropout = no_dropout) -> Tensor:
+        """(N, 32, 16 x length, 1) ink for (N, length) ids, given the output of `encoder` for each."""
+        present = ops.not_equal(ids, PAD)
+        return self.decoder(
+            self.transformer(self.queries(ids), memory=style, present=present, dropout=dropout), present
+        )
+
+    def call(self, ids: Tensor, references: Tensor) -> Tensor:
+        return self.write(ids, self.encoder(references))

@@ -1,0 +1,68 @@
+"""The paper's settings, and the same model made small enough for two CPU cores."""
+
+from dataclasses import dataclass
+
+from fontgan_tf.errors import FontganError
+
+BACKBONES = ("vgg16", "mobilenetv3", "mobilenetv3-eca")
+"""The rows of the paper's Table 1. The last is the model that it proposes."""
+
+MAX_DEPTH = 24  # Each layer's dropout takes some of a step's limited offsets into the noise bank.
+
+
+@dataclass(frozen=True)
+class PaperConfig:
+    """The defaults are the preset `paper`. `PaperGenerator` describes the first seven.
+
+    Attributes:
+        critic_width: The first filter count of the discriminator and of the writer classifier.
+        recogniser_width: That of the recogniser.
+        balance: The size of each auxiliary gradient at the image, as a share of the adversarial one.
+        steps: 4,000 epochs of one word for each of 339 writers, in batches of 8.
+    """
+
+    backbone: str = BACKBONES[-1]
+    backbone_width: float = 1.0
+    width: int = 512
+    heads: int = 8
+    depth: int = 3
+    references: int = 15
+    longest: int = 12
+    critic_width: int = 64
+    recogniser_width: int = 64
+    dropout: float = 0.1
+    balance: float = 0.7
+    batch: int = 8
+    learning_rate: float = 5e-5
+    betas: tuple[float, float] = (0.0, 0.999)
+    generator_every: int = 2
+    steps: int = 168_000
+
+    def __post_init__(self) -> None:
+        for holds, rule in (
+            (self.batch >= 2, "batch must be at least 2"),
+            (self.longest % 2 == 0, "longest must be even"),
+            (self.width % 8 == 0 and self.width % self.heads == 0, "width must be a multiple of 8 and of heads"),
+            (self.dropout < 1, "dropout must be below 1"),
+            (self.depth <= MAX_DEPTH, f"depth must be at most {MAX_DEPTH}"),
+        ):
+            if not holds:
+                raise FontganError(f"the setting {rule}")
+
+
+PRESETS = {
+    "paper": PaperConfig(),
+    "quick": PaperConfig(
+        backbone_width=0.25,
+        width=64,
+        heads=4,
+        depth=1,
+        references=2,
+        longest=6,
+        critic_width=4,
+        recogniser_width=8,
+        learning_rate=2e-3,
+        betas=(0.5, 0.999),
+        steps=3000,
+    ),
+}
