@@ -45,7 +45,7 @@ def write(
     weights: Weights = None,
 ) -> None:
     """Write a text on pages, in the style of a sample of handwriting. Imitate a person only with their consent."""
-    from fontgan_tf.handwriting.pages.formats import saver_for
+    from fontgan_tf.handwriting.pages.formats import page_file, saver_for
     from fontgan_tf.handwriting.pages.hand import Hand
     from fontgan_tf.handwriting.pages.page import PageSetup
     from fontgan_tf.handwriting.pages.spelling import describe
@@ -73,6 +73,8 @@ def write(
         with atomic_file(sheet) as partial:
             style.sheet().save(partial)
         typer.echo(f"The words that the style was taken from: {sheet}")
+    if output.suffix.lower() != ".pdf" and (stale := page_file(output, written.pages + 1)).exists():
+        _warn([f"{stale} was there before, and is not a page of this text"])
     if written.unwritable:
         _warn([f"an empty box stands for each of these, which the model cannot write: {describe(written.unwritable)}"])
 

@@ -28,12 +28,17 @@ def saver_for(path: PathLike) -> Saver:
     return savers[Path(path).suffix.lower()]
 
 
+def page_file(path: Path, number: int) -> Path:
+    """The file of a page, counted from 1, in a format that holds one page."""
+    return path if number == 1 else path.with_stem(f"{path.stem}-{number}")
+
+
 def _a_file_each(save: Callable[[Page, Path], None]) -> Saver:
     def save_all(pages: Iterable[Page], path: Path) -> list[Path]:
         files = []
         with ExitStack() as unfinished:
             for number, page in enumerate(pages, 1):
-                files.append(path if number == 1 else path.with_stem(f"{path.stem}-{number}"))
+                files.append(page_file(path, number))
                 save(page, unfinished.enter_context(atomic_file(files[-1])))
         return files
 

@@ -1,0 +1,82 @@
+"""`fontgan write` and `fontgan synth`."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+from typer.testing import CliRunner
+
+from fontgan_tf import FontganError, Hand
+from fontgan_tf.cli.main import app
+from fontgan_tf.handwriting.built_in import built_in_names
+
+SMALL = ("--size", "a5", "--dpi", "72")
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def fontgan(*arguments):
+    return CliRunner().invoke(app, arguments, catch_exceptions=False)
+
+
+def test_a_scan_gives_a_page_and_a_sheet_and_names_what_it_could_not_write(tmp_path):
+    words = [np.pad(word, ((0, 0), (12, 12))) for word in Hand.built_in("neat").words]
+    lines = [np.hstack(words[start : start + 12])[:, :800] for start in (0, 12, 24)]
+    Image.fromarray(255 - np.pad(np.vstack(lines), 60)).save("scan.png")
+    result = fontgan("write", "scan.png", "--text", "5 ¥", "-o", "page.png", *SMALL)
+    assert "¥ (U+00A5)" in result.stderr
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["page.png", "page.references.png", "scan.png"]
+    with pytest.raises(FontganError, match="its own sample"):
+        fontgan("write", "scan.png", "--text", "a", "-o", "scan.png")
+
+
+def test_any_usual_text_file_gives_the_same_page(tmp_path):
+    text, pages = "Café “Zoë”\n\n€5\n", set()
+    for encoding, end in [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")]:
+        (tmp_path / "a.txt").write_text(text, encoding, newline=end)
+        fontgan("write", "--text-file", "a.txt", "-o", "page.png", *SMALL)
+        pages.add((tmp_path / "page.png").read_bytes())
+    assert len(pages) == 1
+
+
+def test_synth_writes_each_word_in_each_style(tmp_path):
+    (tmp_path / "words.txt").write_text("one\r\ntwo\r\n", "utf-16")
+    fontgan("synth", "words.txt", "-o", "set", "--styles", "2")
+    assert len(list(tmp_path.glob("set/*/*.png"))) == 4
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((), "--text or --text-file"),
+        (("--text", " \n"), "is empty"),
+        (("--text", "你好"), r"cannot write 你 \(U\+4F60\)"),
+        (("--text", "a\f" * 1001), "limit is 1,000"),
+        (("--text-file", "missing.txt"), "missing.txt"),
+        (("--text", "a", "missing.jpg"), "missing.jpg"),
+        (("--text", "a", "-o", "page.docx"), r"page\.docx: the name must end in"),
+        (("--text", "a", "--ink", "blurple"), "blurple"),
+        (("--text", "a", "--line-height", "nan"), "line height must be from 4 to 30"),
+        (("--text", "a", "--hand", "mine"), "choose from casual"),
+    ],
+)
+def test_mistakes_are_named_and_write_nothing(arguments, message, tmp_path):
+    with pytest.raises(FontganError, match=message):
+        fontgan("write", "-o", "page.pdf", *arguments)
+    assert not list(tmp_path.iterdir())
+
+
+def test_help_lists_every_built_in_hand():
+    assert ", ".join(built_in_names()) in " ".join(fontgan("write", "--help").stdout.split())
+
+
+def test_a_refusal_imports_no_framework():
+    command = [sys.executable, "-X", "importtime", "-m", "fontgan_tf.cli", "write", "no.jpg", "--text=a", "-o", "a.pdf"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 2 and "error: no.jpg" in result.stderr
+    assert "keras" not in result.stderr and "tensorflow" not in result.stderr
