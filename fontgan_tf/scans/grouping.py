@@ -11,8 +11,8 @@ from fontgan_tf.scans.pictures import UnusableError
 
 MAX_PIECES = 20_000
 _NEIGHBOURS = 12
-# In characters' sizes: how large a character may grow, and how wide a gap it may bridge, first strictly, then not.
-_STAGES = ((1.1, 0.25), (1.4, 0.45))
+# In characters' sizes: how large a character may grow, and how wide a gap it may bridge, stage by stage.
+_STAGES = ((1.1, 0.25), (1.2, 0.7), (1.4, 0.45))
 _STRAY_LIMITS = (1.75, 0.3)
 _STRAY_INK = 0.3
 # A character's strokes, laid end to end, are at least this many times its size.

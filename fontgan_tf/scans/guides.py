@@ -9,7 +9,7 @@ from fontgan_tf.scans.grouping import group_strokes
 from fontgan_tf.scans.levels import FAINTEST_INK, pen_width, strong
 from fontgan_tf.scans.morphology import dilate, subsample
 from fontgan_tf.scans.paper import Paper
-from fontgan_tf.scans.ruling import Rules
+from fontgan_tf.scans.ruling import Rules, erase_rules
 
 _PALE_IN_CHANNEL = 0.5
 _ENCLOSED = 0.7
@@ -106,12 +106,9 @@ def _without_ruling(darkness: np.ndarray) -> np.ndarray:
             margin = np.concatenate([union(groups.boxes)[:2], mask.shape[::-1] - union(groups.boxes)[2:]]).min()
             printed = fine and ((groups.is_page() and longest > 2.5 * groups.size) or (spanning.any() and margin > 0))
         if printed:
-            for down in (False, True):
-                rules = Rules(darkness, max(1.1 * groups.size, _SHORTEST_RULE), down=down)
-                rules.level = rules.level * zone
-                both[down] = rules
-            # Where two rules cross, each would pass for a stroke on the other.
-            return both[0].erase(both[1].erase(both[0].erase(darkness, 0.75), 0.75), 0.75)
+            across, down = (Rules(darkness, max(1.1 * groups.size, _SHORTEST_RULE), down=way) for way in (False, True))
+            across.level, down.level = across.level * zone, down.level * zone
+            return erase_rules(darkness, across, down, 0.75)
     return darkness
 
 

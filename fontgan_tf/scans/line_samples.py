@@ -22,23 +22,17 @@ from fontgan_tf.ink.line_frame import (
 from fontgan_tf.ink.sheets import tile
 from fontgan_tf.ink.strokes import stroke_width
 from fontgan_tf.progress import Progress, silent
-from fontgan_tf.scans.blobs import SOLID, Blobs
+from fontgan_tf.scans.blobs import SOLID
 from fontgan_tf.scans.intake import Paths, Rejection, read_each
-from fontgan_tf.scans.levels import BLANK, pen_width, run_lengths, stretch, strong, to_ink, without_stains
-from fontgan_tf.scans.morphology import dilate, rim
+from fontgan_tf.scans.levels import run_lengths
+from fontgan_tf.scans.lined_page import NO_WORDS, read_lines
 from fontgan_tf.scans.paper import find_paper
 from fontgan_tf.scans.pictures import UnusableError
-from fontgan_tf.scans.ruling import Rules
-from fontgan_tf.scans.straighten import straighten
-from fontgan_tf.scans.text_lines import Word, find_lines, letter_height
+from fontgan_tf.scans.text_lines import Word
 
 MAX_WORDS = 2000
 """Only this many of the best words are kept."""
 
-_NO_WORDS = "no handwritten words were found"
-# In letter heights: the shortest rule or underline, the shortest margin line, and the longest word image.
-_RULE_ACROSS, _RULE_DOWN, _WORD_IMAGE = 3.5, 5, 12
-_REST_OF_RULE = 0.85
 _LEAST_SPREAD = 1.5
 _SAME_SCALE = 2.0
 # In the convention's pixels: anything narrower is punctuation, a word this wide shows the hand fully,
@@ -107,54 +101,11 @@ def read_line_samples(paths: Paths, progress: Progress = silent) -> LineSamples:
 
 
 def _read(path: Path, name: str, picture: Image.Image) -> _Page:
-    paper = find_paper(picture)
-    inside = paper.mask()
-    darkness = paper.darkness * inside
-    height = _rough_height(darkness)
-    is_word_image = np.ptp(np.flatnonzero(strong(darkness).any(axis=0))) < _WORD_IMAGE * height
-    if not is_word_image:
-        darkness, inside = straighten(darkness, inside, paper.outline, sideways=True)
-    across, down = Rules(darkness, _RULE_ACROSS * height), Rules(darkness, _RULE_DOWN * height, down=True)
-    ruled = np.maximum(across.level, down.level)
-    if paper.is_drawn and not ruled.any():
-        ink = stretch(darkness)
-    else:
-        ink = to_ink(without_stains(across.erase(down.erase(across.erase(darkness)))))
-        blobs = Blobs(ink > SOLID)
-        on_rule = dilate(ruled, 3)[blobs.ys, blobs.xs] > darkness[blobs.ys, blobs.xs] // 3
-        ink = blobs.keep(ink, blobs.mean(on_rule) < _REST_OF_RULE)
-
-    lines = _whole_lines(find_lines(ink, rim(inside)))
-    if not lines:
-        raise UnusableError(_NO_WORDS)
-    page = _Page(name, path.parent, lines, bool(is_word_image) and len(lines) == 1)
+    lines, is_word_image = read_lines(find_paper(picture))
+    page = _Page(name, path.parent, lines, is_word_image)
     if INK_SPREAD / _scale([page]) < _LEAST_SPREAD:
-        raise UnusableError(f"{_NO_WORDS}, or they are only a few pixels high")
+        raise UnusableError(f"{NO_WORDS}, or they are only a few pixels high")
     return page
-
-
-def _rough_height(darkness: np.ndarray) -> float:
-    """The letter height, measured with the long lines left out, since they tie the letters together."""
-    mask = strong(darkness)
-    if not mask.any():
-        raise UnusableError(BLANK)
-    length = max(30 * pen_width(mask), max(mask.shape) / 12)
-    ruled = (Rules(darkness, length).level | Rules(darkness, 2 * length, down=True).level) > 0
-    blobs = Blobs(dilate(strong(darkness * ~dilate(ruled, 3)), 5, 1))
-    if not blobs.count:
-        raise UnusableError(_NO_WORDS)
-    return letter_height(blobs)
-
-
-def _whole_lines(lines: list[list[Word]]) -> list[list[Word]]:
-    """The lines that have a whole word. In a tight crop, where most ink touches an edge, the fullest line is whole."""
-    inks = [[int(word.placed.ink.sum()) for word in line] for line in lines]
-    whole = sum(
-        ink for line, row in zip(lines, inks, strict=True) for word, ink in zip(line, row, strict=True) if word.whole
-    )
-    if lines and whole < max(map(sum, inks)) / 2:
-        return [[Word(word.placed, True) for word in lines[int(np.argmax([sum(row) for row in inks]))]]]
-    return [line for line in lines if any(word.whole for word in line)]
 
 
 def _sets_of_one_scale(pages: Iterator[_Page]) -> Iterator[list[_Page]]:

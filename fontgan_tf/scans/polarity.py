@@ -10,6 +10,7 @@ _MIN_CONTRAST = 24
 _FINE, _BROAD = 1 / 80, 0.27
 # A written sheet is this solid, and has at least this many marks on it.
 _SOLID_SHEET, _LEAST_MARKS = 0.8, 6
+_PLAIN, _LONGEST_OUTLINE = 0.2, 25
 _MAJORITY = 0.15
 
 
@@ -22,7 +23,10 @@ def ink_is_light(grey: np.ndarray) -> bool:
         return False
     if lighter > max(2 * darker, _MIN_CONTRAST):
         light = grey > high + lighter / 2
-        if not _has_sheet(light) and light.mean() < 0.55:
+        # A shape on a plain ground is a character if it is simple. Otherwise it may be a ruled or shadowed sheet.
+        outline = np.count_nonzero(np.diff(light, axis=0)) + np.count_nonzero(np.diff(light, axis=1))
+        simple = high - low < _PLAIN * lighter and outline < _LONGEST_OUTLINE * max(grey.shape)
+        if simple and light.mean() < 0.55 and not _has_sheet(light):
             return True
     dark = grey < (darkest + lightest) / 2
     # Large tiles would take a whole sheet for ink.

@@ -34,7 +34,7 @@ class Rules:
         # Finding the lines widened them by a pixel on each side.
         return max(float(np.quantile(runs, share)) - 2, 1.0) if runs.size else 1.0
 
-    def erase(self, darkness: np.ndarray, share: float = 0.9) -> np.ndarray:
+    def erase(self, darkness: np.ndarray, share: float) -> np.ndarray:
         """The darkness without the lines. A stroke on one stays, because it is darker or reaches further from it."""
         if not self.level.any():
             return darkness
@@ -46,6 +46,13 @@ class Rules:
 
     def _turned(self, image: np.ndarray) -> np.ndarray:
         return np.asarray(Image.fromarray(image).transpose(Image.Transpose.TRANSPOSE)) if self.down else image
+
+
+def erase_rules(darkness: np.ndarray, across: Rules, down: Rules, share: float = 0.9) -> np.ndarray:
+    """The darkness without both sets of lines, up to this quantile of their thickness."""
+    darkness = across.erase(darkness, share)
+    # Where two rules cross, each passes for a stroke on the other until that one is gone.
+    return across.erase(down.erase(darkness, share), share) if down.level.any() else darkness
 
 
 def _across(darkness: np.ndarray, length: int) -> np.ndarray:

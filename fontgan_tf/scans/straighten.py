@@ -48,14 +48,14 @@ def clockwise(corners: np.ndarray) -> np.ndarray:
 
 
 def straighten(
-    darkness: np.ndarray, inside: np.ndarray, outline: np.ndarray | None, *, sideways: bool = False
+    darkness: np.ndarray, inside: np.ndarray, outline: np.ndarray | None, rows_at: tuple[int, ...] = (0, 90)
 ) -> tuple[np.ndarray, np.ndarray]:
     """The page and its mask seen from straight above, with the writing level.
 
     Perspective is known only where the paper's four corners are in the picture.
 
     Args:
-        sideways: whether the writing is in lines, which are turned to run across if they run down.
+        rows_at: the directions, in degrees, in which the writing lines up.
     """
     ys, xs = np.nonzero(strong(darkness))
     if not xs.size:
@@ -64,7 +64,7 @@ def straighten(
     size = np.array(darkness.shape[::-1])
     corners = None if outline is None else _corners(outline, size)
     matrix = np.eye(3) if corners is None else _squaring(corners)
-    tilt = _tilt(project(matrix, points), sideways)
+    tilt = _tilt(project(matrix, points), rows_at)
     if corners is None and not tilt:
         return darkness, inside
     cos, sin = np.cos(tilt), np.sin(tilt)
@@ -104,7 +104,7 @@ def _squaring(corners: np.ndarray) -> np.ndarray:
     return homography(corners, np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * ((top + bottom) / 2, (left + right) / 2))
 
 
-def _tilt(points: np.ndarray, sideways: bool) -> float:
+def _tilt(points: np.ndarray, rows_at: tuple[int, ...]) -> float:
     """The angle in radians at which the ink falls most sharply into rows, or 0 if none is clearly better."""
     bin_size = max(np.ptp(points, axis=0).max() / _PROFILE_BINS, 1)
 
@@ -114,8 +114,7 @@ def _tilt(points: np.ndarray, sideways: bool) -> float:
         return float((np.bincount((across - across.min()).astype(int)) ** 2).sum())
 
     angles = np.arange(-_MAX_TILT, _MAX_TILT + 0.25, 0.5)
-    rows, columns = (np.array([sharpness(angle + turn) for angle in angles]) for turn in (0, 90))
-    scores = rows if sideways else rows + columns
+    scores = np.array([sum(sharpness(angle + turn) for turn in rows_at) for angle in angles])
     best = angles[scores.argmax()]
     clear = _LEAST_TILT < abs(best) < _MAX_TILT and scores.max() > _LEAST_GAIN * scores[len(angles) // 2]
     return float(np.radians(best)) if clear else 0.0

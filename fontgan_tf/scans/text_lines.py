@@ -10,7 +10,8 @@ from fontgan_tf.ink.line_frame import PlacedInk
 from fontgan_tf.scans.blobs import SOLID, Blobs, split_level, weighted_quantile
 from fontgan_tf.scans.morphology import dilate
 
-# Lengths are in letter heights, the height of a typical piece of ink.
+_HEIGHT_TO_PITCH, _STRIPS, _CLEAR_REPEAT = 0.6, 6, 0.3
+# In letter heights.
 _CELLS_PER_HEIGHT = 6
 _BLUR = (0.35, 1.8)
 _LEAST_LINE_PITCH = 0.8
@@ -35,7 +36,20 @@ class Word:
 
 def letter_height(blobs: Blobs) -> float:
     """The height of a typical piece of ink: between the x-height and the full height of a line."""
-    return weighted_quantile(blobs.boxes[:, 3] - blobs.boxes[:, 1], np.sqrt(blobs.areas), 0.6)
+    height = weighted_quantile(blobs.boxes[:, 3] - blobs.boxes[:, 1], np.sqrt(blobs.areas), 0.6)
+    return min(height, _HEIGHT_TO_PITCH * _line_pitch(blobs))
+
+
+def _line_pitch(blobs: Blobs) -> float:
+    """The distance at which the ink repeats down the page, which holds where lines touch. Infinite under three lines."""
+    ys, strips = blobs.ys - blobs.ys.min(), blobs.xs * _STRIPS // blobs.labels.shape[1]
+    length = int(ys.max()) + 1
+    profiles = np.bincount(strips * length + ys, minlength=_STRIPS * length).reshape(_STRIPS, -1).astype(float)
+    profiles = ndimage.gaussian_filter1d(profiles, 2) - ndimage.uniform_filter1d(profiles, length // 3 + 1)
+    repeats = np.fft.irfft((np.abs(np.fft.rfft(profiles, 2 * length)) ** 2).sum(axis=0))[: int(length / 2.7) + 1]
+    repeats = repeats / (repeats[0] + 1e-9)
+    after_dip = repeats * (np.minimum.accumulate(repeats) < 0)
+    return float(after_dip.argmax()) if after_dip.max() > _CLEAR_REPEAT else np.inf
 
 
 def find_lines(ink: np.ndarray, edge: np.ndarray) -> list[list[Word]]:
