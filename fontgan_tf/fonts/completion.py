@@ -18,13 +18,14 @@ from fontgan_tf.fonts.glyph import EM_TOP, UNITS_PER_EM, Em, Glyph
 
 # A signature, and caches with an entry for every glyph: adding a glyph makes them wrong, and a font needs none.
 _STALE_TABLES = ("DSIG", "hdmx", "LTSH")
+_NEEDED_TABLES = ("hhea", "hmtx", "name")
 
 
 def _open(face: Face) -> TTFont:
     font = TTFont(face.paths[0], fontNumber=face.index, recalcBBoxes=False, recalcTimestamp=False)
-    if "fvar" in font or not ("glyf" in font or "CFF " in font):
+    if "fvar" in font or not ("glyf" in font or "CFF " in font) or not all(tag in font for tag in _NEEDED_TABLES):
         raise FontganError(
-            f"{face.paths[0]}: only a static TrueType or CFF font can be completed; "
+            f"{face.paths[0]}: only a whole, static TrueType or CFF font can be completed; "
             "use --no-own-glyphs for a new font in its style"
         )
     return font

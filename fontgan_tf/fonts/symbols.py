@@ -37,14 +37,15 @@ CAP_HEIGHT = 700
 LATIN_WEIGHT = 1.1
 # Thinning a serif face by more than this share of its weight wears through its hairlines.
 MAX_THINNING = {"sans": 0.5, "serif": 0.25, "hand": 0.55}
+TRACKING = {"hand": 20}
 SIDE_BEARING = 45
 # Where across the em a full-width mark's middle goes, as mainland China sets them; other marks are centred.
 _ACROSS = dict.fromkeys("，．：；！？）］｝’”", 250) | dict.fromkeys("（［｛‘“", 750)
 _CENTRED_UP = "（）［］｛｝＋－＝＜＞·…"
 _WIDE_FORMS = {character: unicodedata.normalize("NFKC", character) for character in FULL_WIDTH + "“”‘’"}
 _WIDE_FORMS |= {"·": ".", "…": "."}
-# Latin dots, commas and quotes look lost in a whole em, unless they are larger and at least this heavy.
-_DOTS, _DOT_WEIGHT = "，．：；·…‘’“”", 75
+# Latin dots, commas and quotes look lost in a whole em, unless they are larger and, in a light style, heavier.
+_DOTS, _DOT_WEIGHT, _DOT_HEAVIER = "，．：；·…‘’“”", 75, 1.35
 _ENLARGED = dict.fromkeys("，‘’“”", 1.2)
 
 
@@ -76,12 +77,16 @@ class _LatinFace:
 _latin_face = cache(_LatinFace)
 
 
+def _nearest_face(family: str, weight: float) -> _LatinFace:
+    return min(map(_latin_face, FAMILIES[family]), key=lambda face: abs(face.weight - weight))
+
+
 @lru_cache(maxsize=256)
 def _letter(face: _LatinFace, character: str, zoom: float, change: float) -> Outline:
     """A face's character with its strokes wider by `change` units."""
     pixels = change / UNITS_PER_PIXEL
     ink, (left, top) = face.draw(character, zoom, margin=int(max(pixels, 0)) + 2)
-    return trace_outline(thicken(ink, pixels), TOLERANCE).placed(UNITS_PER_PIXEL, (left + change / 2, top))
+    return trace_outline(thicken(ink, pixels), TOLERANCE).placed(UNITS_PER_PIXEL, (left + max(change, 0) / 2, top))
 
 
 class Symbols:
@@ -90,16 +95,19 @@ class Symbols:
     def __init__(self, lettering: Lettering) -> None:
         self.lettering = lettering
         self._weight = lettering.weight * LATIN_WEIGHT
-        # The nearest weight of the family, and a sans for the few accents that the family lacks.
-        self._faces = [
-            min(map(_latin_face, FAMILIES[family]), key=lambda face: abs(face.weight - self._weight))
-            for family in (lettering.family, "sans")
-        ]
+        # A sans comes second, for the few accents that the family lacks.
+        self._faces = [_nearest_face(lettering.family, self._weight), _nearest_face("sans", self._weight)]
+        self._dot_weight = np.clip(_DOT_WEIGHT, self._weight, self._weight * _DOT_HEAVIER)
+        self._dots = _nearest_face(lettering.family, self._dot_weight)
 
     @property
     def notice(self) -> str:
         """The copyright of the faces borrowed from."""
-        return "\n".join(dict.fromkeys(f"{face.file.name}: {face.file.notice.splitlines()[0]}" for face in self._faces))
+        return "\n".join(
+            dict.fromkeys(
+                f"{face.file.name}: {face.file.notice.splitlines()[0]}" for face in [*self._faces, self._dots]
+            )
+        )
 
     def draw(self, characters: Iterable[str], own: Mapping[str, np.ndarray] | None = None) -> dict[str, Glyph]:
         """Those of the characters that can be drawn. `own` has the user's ink for some, to be used instead."""
@@ -120,17 +128,18 @@ class Symbols:
             ink = draw_mark(character, self.lettering.weight * 0.9, UNITS_PER_PIXEL, EM_TOP)
             return Glyph.rounded(trace_outline(ink).placed(UNITS_PER_PIXEL, (0, -EM_TOP)), UNITS_PER_EM)
         letter = _WIDE_FORMS.get(character, character)
-        face = next((face for face in self._faces if letter in face.file.glyph_ids), None)
+        faces = [self._dots] if character in _DOTS else self._faces
+        face = next((face for face in faces if letter in face.file.glyph_ids), None)
         if face is None or not face.file.box(face.file.glyph_ids[letter]):
             return None
         change = max(self._weight - face.weight, -MAX_THINNING[self.lettering.family] * face.weight)
         # A dot thinned as much as a stroke would be lost.
         if character in _DOTS or letter in ".,:;":
-            change = max(change, -0.15 * face.weight, (_DOT_WEIGHT if character in _DOTS else 0) - face.weight)
+            change = max(change, -0.15 * face.weight, (self._dot_weight if character in _DOTS else 0) - face.weight)
         outline = self._slanted(_letter(face, letter, _ENLARGED.get(character, 1.0), change))
         if character in _WIDE_FORMS:
             return Glyph.rounded(_set_in_em(character, outline), UNITS_PER_EM)
-        return Glyph.rounded(outline, face.advance(letter) + change)
+        return Glyph.rounded(outline, face.advance(letter) + max(change, 0) + TRACKING.get(self.lettering.family, 0))
 
     def _slanted(self, outline: Outline) -> Outline:
         x, y = outline.points.T

@@ -29,7 +29,9 @@ SUSPECT_LOSS, SUSPECT_RATIO = 11.0, 1.4
 REDRAWN_SHARE, MIN_REDRAWN = 0.03, 8
 # A second try replaces the first only if it is clearly better, since other references shift the style a little.
 CLEARLY_BETTER = 0.9
-MAX_LISTED = 60
+# The worst few are listed even if none is suspect.
+LISTED_SHARE, MIN_LISTED, MAX_LISTED = 0.05, 12, 60
+_DRAWING, _REDRAWING = "Drawing", "Redrawing doubtful glyphs"
 
 
 @dataclass(eq=False)
@@ -111,7 +113,7 @@ class _HanziDrawer:
     def draw(self, characters: list[str]) -> None:
         own, drawable = self.style.own, self.content.drawn(characters)
         for start in range(0, len(drawable), CHUNK):
-            self.progress("Drawing", start, len(drawable))
+            self.progress(_DRAWING, start, len(drawable))
             chunk, content = self.content.render(drawable[start : start + CHUNK])
             images = self.style.restyle(content)
             for character, image, loss in zip(chunk, images, worst_loss(images, content), strict=True):
@@ -123,9 +125,14 @@ class _HanziDrawer:
         undrawable = "".join(each for each in characters if each in own and each not in self.font.glyphs)
         self._keep(undrawable, np.array([own[each] for each in undrawable]))
         if drawable:
-            self.progress("Drawing", len(drawable), len(drawable))
+            self.progress(_DRAWING, len(drawable), len(drawable))
         if self.losses:
-            self._redraw_suspects()
+            limit = max(SUSPECT_LOSS, SUSPECT_RATIO * float(np.median(list(self.losses.values()))))
+            self._redraw(limit)
+            at_least = min(MIN_LISTED, math.ceil(LISTED_SHARE * len(self.losses)))
+            self.font.suspects = self._worse_than(-math.inf)[
+                : np.clip(len(self._worse_than(limit)), at_least, MAX_LISTED)
+            ]
 
     def _keep(self, characters: str, images: np.ndarray) -> None:
         # Thin strokes need a closer fit, and their dots are no bigger than a heavy style's specks.
@@ -133,23 +140,22 @@ class _HanziDrawer:
         glyphs = self.em.trace(images, tolerance, speck)
         self.font.glyphs |= {each: glyph for each, glyph in zip(characters, glyphs, strict=True) if glyph.outline}
 
-    def _redraw_suspects(self) -> None:
-        limit = max(SUSPECT_LOSS, SUSPECT_RATIO * float(np.median(list(self.losses.values()))))
+    def _redraw(self, limit: float) -> None:
         worst = self._worse_than(limit)[: max(math.ceil(REDRAWN_SHARE * len(self.losses)), MIN_REDRAWN)]
-        alternatives = self.style.alternatives() if worst else []
-        redrawn = set()
-        for done, style in enumerate(alternatives):
-            self.progress("Redrawing doubtful glyphs", done, len(alternatives))
-            characters, content = self.content.render(each for each in worst if self.losses[each] > limit)
-            images = style.restyle(content)
-            losses = worst_loss(images, content)
-            better = losses < CLEARLY_BETTER * np.array([self.losses[each] for each in characters])
+        if not worst:
+            return
+        self.progress(_REDRAWING, 0, 1)
+        characters, content = self.content.render(worst)
+        redrawn: set[str] = set()
+        for images in self.style.second_tries(content):
+            before, losses = np.array([self.losses[each] for each in characters]), worst_loss(images, content)
+            better = (before > limit) & (losses < CLEARLY_BETTER * before)
             improved = "".join(compress(characters, better))
             self._keep(improved, images[better])
             self.losses |= zip(improved, losses[better], strict=True)
-            redrawn |= set(improved)
-            self.progress("Redrawing doubtful glyphs", done + 1, len(alternatives))
-        self.font.redrawn, self.font.suspects = "".join(sorted(redrawn)), self._worse_than(limit)[:MAX_LISTED]
+            redrawn.update(improved)
+        self.progress(_REDRAWING, 1, 1)
+        self.font.redrawn = "".join(sorted(redrawn))
 
     def _worse_than(self, limit: float) -> str:
         return "".join(

@@ -2,6 +2,7 @@
 
 import tempfile
 import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -20,7 +21,7 @@ from fontgan_tf.glyphs import references
 from fontgan_tf.glyphs.lost_strokes import edge_lengths
 from fontgan_tf.glyphs.samples import Samples
 from fontgan_tf.ink.glyph_frame import SIZE
-from fontgan_tf.ink.strokes import stroke_width, thicken
+from fontgan_tf.ink.strokes import stroke_width, thicken, thickening_towards
 from fontgan_tf.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -107,7 +108,7 @@ class FontStyle:
             network = tuning.tune(
                 network, content, np.stack([targets[c] for c in characters]), seed=seed, progress=progress
             )
-        style = cls(references.steadied(network), width, family, _spare(hanzi.images, network.references))
+        style = cls(network, width, family, _spare(hanzi.images, network.references))
         return style.with_own_glyphs(samples)
 
     @classmethod
@@ -116,7 +117,7 @@ class FontStyle:
         if seed < 0:
             raise FontganError(f"a seed must not be negative; got {seed}")
         network = _network().random(seed)
-        drawn = network.draw(references.typical_content())
+        drawn = references.typical_glyphs(network)
         return cls(network, stroke_width(drawn), Lettering.beside(drawn, UNITS_PER_PIXEL).family)
 
     def blend(self, other: "FontStyle", share: float = 0.5) -> "FontStyle":
@@ -139,29 +140,42 @@ class FontStyle:
 
     def restyle(self, content: np.ndarray) -> np.ndarray:
         """Content glyphs in this style, at its stroke width."""
-        return thicken(self.network.draw(content), self._thickening)
+        dense = edge_lengths(content).sum(axis=(1, 2)) > references.DENSE_EDGE
+        if not dense.any() or self._steady is self.network:
+            return thicken(self.network.draw(content), self._thickening(self.network))
+        images = np.empty_like(content)
+        for network, chosen in (self.network, ~dense), (self._steady, dense):
+            images[chosen] = thicken(network.draw(content[chosen]), self._thickening(network))
+        return images
 
     @cached_property
+    def _steady(self) -> "GlyphStyle":
+        """What dense characters are drawn from. The rest keep the user's references, which have more character."""
+        return references.steadied(self.network)
+
+    @property
     def _typical(self) -> np.ndarray:
-        return self.network.draw(references.typical_content())
+        return references.typical_glyphs(self.network)
 
-    @cached_property
-    def _thickening(self) -> float:
-        difference, slack = self.width - stroke_width(self._typical), WIDTH_SLACK * self.width
-        return difference - float(np.clip(difference, -slack, slack))
+    def _thickening(self, network: "GlyphStyle") -> float:
+        return thickening_towards(references.typical_glyphs(network), self.width, WIDTH_SLACK)
 
     @cached_property
     def lettering(self) -> Lettering:
         """The letters and punctuation that suit the hanzi as they are drawn."""
-        return replace(Lettering.beside(thicken(self._typical, self._thickening), UNITS_PER_PIXEL), family=self.family)
+        drawn = thicken(self._typical, self._thickening(self.network))
+        return replace(Lettering.beside(drawn, UNITS_PER_PIXEL), family=self.family)
 
-    def alternatives(self) -> list["FontStyle"]:
-        """The same style with other references, for a second try at a glyph."""
+    def second_tries(self, content: np.ndarray) -> Iterator[np.ndarray]:
+        """The content glyphs drawn again with other references, and then with plainer ones."""
         used = self.network.references if len(self.network.references) else self._typical
-        others = self.spare if len(self.spare) else self._typical
-        return [
-            replace(self, network=self.network.with_references(each)) for each in (others, references.half_plain(used))
-        ]
+        others = self.network.with_references(self.spare if len(self.spare) else self._typical)
+        if self._steady is self.network:
+            plainer = self.network.with_references(references.half_plain(used))
+        else:
+            plainer = references.plainer(self.network, stroke_width(used))
+        for network in others, plainer:
+            yield thicken(network.draw(content), self._thickening(network))
 
     def save(self, path: PathLike) -> None:
         """Writes the style, with its tuning and the labelled samples, to one file."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fontgan_tf.ink.glyph_frame import SIZE, Frame, ink_box
-from fontgan_tf.ink.strokes import stroke_width, thicken
+from fontgan_tf.ink.strokes import stroke_width, thicken, thickening_towards
 
 # How far a sample may differ from the network's drawing of it before it stands out in a line of text.
 SIZE_SLACK, WIDTH_SLACK, PLACE_SLACK = 0.08, 0.12, 3.0
@@ -22,8 +22,7 @@ def beside_neighbours(sample: np.ndarray, drawn: np.ndarray) -> np.ndarray:
     new_centre = np.clip(_within(centre, wanted_centre, PLACE_SLACK), reach, np.maximum(SIZE - reach, reach))
     if scale != 1 or (new_centre != centre).any():
         sample = Frame(scale, *(new_centre - centre * scale)).apply(sample)
-    width, wanted_width = stroke_width(sample), stroke_width(drawn)
-    return thicken(sample, float(_within(width, wanted_width, WIDTH_SLACK * wanted_width)) - width)
+    return thicken(sample, thickening_towards(sample, stroke_width(drawn), WIDTH_SLACK))
 
 
 def _within(value: float | np.ndarray, wanted: float | np.ndarray, slack: float) -> np.ndarray:

@@ -4,8 +4,8 @@ The network copies its references' habits. Those of a quick pen, ragged and abbr
 """
 
 from dataclasses import replace
-from functools import cache
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy import ndimage
@@ -24,14 +24,20 @@ SMOOTHED_BELOW, THINNEST_PEN = 5.1, 4.0
 # A light style may lack this share of a dense character's edges. A heavy one, whose strokes touch, may lack more.
 ALLOWED_LOSS, HEAVY_FROM, ALLOWED_PER_PIXEL = 0.19, 6.0, 0.03
 PLAINER_SHARE = 0.2
+DENSE_EDGE = 420
+"""A content glyph with more edge than this, about nine strokes, is dense."""
 
 _TYPICAL, _DENSE, _PLAIN = "说都要就能路新样", "藏鹰疆魔警餐繁器", "整醒影德懂篇露数"
 
 
-@cache
-def typical_content() -> np.ndarray:
-    """Content glyphs of ordinary density, on which a style's weight and slant are measured."""
-    return kai().render(_TYPICAL)[1]
+_typical: WeakKeyDictionary["GlyphStyle", np.ndarray] = WeakKeyDictionary()
+
+
+def typical_glyphs(style: "GlyphStyle") -> np.ndarray:
+    """A few characters of ordinary density in the style, on which its weight and slant are measured."""
+    if style not in _typical:
+        _typical[style] = style.draw(kai().render(_TYPICAL)[1])
+    return _typical[style]
 
 
 def prepare_pen(samples: np.ndarray, width: float) -> np.ndarray:
@@ -57,13 +63,20 @@ def half_plain(references: np.ndarray) -> np.ndarray:
     return np.concatenate([kept, plain_references(stroke_width(references))[: len(kept)]])
 
 
+def plainer(style: "GlyphStyle", width: float) -> "GlyphStyle":
+    """The style with plain references, and moved a little towards theirs."""
+    plain = plain_references(width)
+    towards = style.from_references(plain, style.generator).vector - style.vector
+    return replace(style.with_references(plain), vector=style.vector + towards * np.float32(PLAINER_SHARE))
+
+
 def steadied(style: "GlyphStyle") -> "GlyphStyle":
     """The style itself if it keeps the strokes of dense characters; if not, the nearest to it that does."""
+    if not len(style.references):
+        return style
     content, width = kai().render(_DENSE)[1], stroke_width(style.references)
     allowed = ALLOWED_LOSS + ALLOWED_PER_PIXEL * max(width - HEAVY_FROM, 0)
-    plain = plain_references(width)
-    for candidate in style, style.with_references(half_plain(style.references)), style.with_references(plain):
+    for candidate in style, *map(style.with_references, (half_plain(style.references), plain_references(width))):
         if lost_share(candidate.draw(content), content) <= allowed:
             return candidate
-    towards = style.from_references(plain, style.generator).vector - style.vector
-    return replace(candidate, vector=style.vector + towards * np.float32(PLAINER_SHARE))
+    return plainer(style, width)

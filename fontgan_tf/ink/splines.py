@@ -1,7 +1,7 @@
 """Fits closed quadratic splines to polygons, all in one banded least-squares problem. Points are complex: x + iy."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg import solveh_banded
@@ -13,10 +13,11 @@ SAMPLE_SPACING = 0.75
 MIN_SAMPLES = 12
 MIN_SPAN = 2
 FIRST_KNOTS_TOLERANCE = 1.2
-MAX_ROUNDS = 4
+ROUNDS = 4
+SLIDE = 1.2  # a little over 1, to settle within the rounds
 # A corner turns sharply within a pixel or two and hardly more beyond; the round end of a thin stroke keeps turning.
 CORNER_TURN = np.radians(42)
-CORNER_FURTHER_TURN = 1.4
+CORNER_FURTHER_TURN = 1.55
 # The bitmap rounds a corner off, so the samples on it and beside it count for little and the two sides meet beyond.
 CORNER_WEIGHT, BESIDE_CORNER_WEIGHT = 0.04, 0.4
 STRAIGHT_BULGE = 0.06
@@ -43,22 +44,23 @@ def fit_splines(polygons: Sequence[np.ndarray], tolerance: float) -> Outline:
     corners = _corners(rings)
     beside = corners[rings.after] | corners[rings.before]
     weights = np.where(corners, CORNER_WEIGHT, np.where(beside, BESIDE_CORNER_WEIGHT, 1.0))
-    tangents = rings.points[rings.after] - rings.points[rings.before]
-    to_normal = weights * tangents.conj() / np.maximum(np.abs(tangents), 1e-9)
+    chords = rings.points[rings.after] - rings.points[rings.before]
+    tangents = chords / np.maximum(np.abs(chords), 1e-9)
 
     knots = _first_knots(rings, corners, beside)
     rings, order = _start_at_knots(rings, knots)
-    knots, corners, weights, to_normal = knots[order], corners[order], weights[order], to_normal[order]
-    for _ in range(MAX_ROUNDS):
-        outline_points, fitted = _fit(rings, knots, corners, weights)
+    knots, corners, weights, tangents = knots[order], corners[order], weights[order], tangents[order]
+    targets = rings.points
+    for _ in range(ROUNDS):
+        spans, fitted = _fit(replace(rings, points=targets), knots, corners, weights)
+        misses = (fitted - rings.points) * tangents.conj()
+        # Only a miss across the edge matters. Letting samples slide along it lets a corner find its true place.
+        targets = rings.points + np.clip(SLIDE * misses.real, -SAMPLE_SPACING, SAMPLE_SPACING) * tangents
         first = np.flatnonzero(knots)
-        spans = np.diff(first, append=len(knots))
-        errors = np.maximum.reduceat(np.abs(((fitted - rings.points) * to_normal).imag), first)
-        loose = (errors > tolerance) & (spans >= 2 * MIN_SPAN)
-        if not loose.any():
-            break
-        knots[first[loose] + spans[loose] // 2] = True
-    return _outline(*outline_points, rings.ring[first])
+        lengths = np.diff(first, append=len(knots))
+        loose = (np.maximum.reduceat(np.abs(misses.imag) * weights, first) > tolerance) & (lengths >= 2 * MIN_SPAN)
+        knots[first[loose] + lengths[loose] // 2] = True
+    return _outline(*spans, rings.ring[first])
 
 
 def _resample(polygons: Sequence[np.ndarray]) -> _Rings:

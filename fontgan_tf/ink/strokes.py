@@ -37,13 +37,24 @@ def thicken(images: np.ndarray, pixels: float) -> np.ndarray:
     return 255 - thinned if pixels > 0 else thinned
 
 
+def thickening_towards(images: np.ndarray, width: float, slack: float = 0) -> float:
+    """The pixels to `thicken` by so that the stroke width comes within the share `slack` of `width`."""
+    now = stroke_width(images)
+    goal = float(np.clip(now, width * (1 - slack), width * (1 + slack)))
+    # What `thicken` spares makes it fall a little short.
+    return 0.0 if goal == now else goal - now + goal - stroke_width(thicken(images, goal - now))
+
+
 def _peeled(shape: np.ndarray, outside: int) -> np.ndarray:
     """The shape without its outermost pixel, except for lines too thin to lose one."""
     cross, square = _neighbourhoods(_bordered(shape, outside), np.minimum)
     too_thin = shape - _neighbourhoods(_bordered(square, outside), np.maximum)[1]
     # A lone pixel that is too thin is the point of a corner, and should go; a line has company.
     company = np.clip(_neighbourhoods(_bordered(too_thin, 0), np.add)[1] / 255 - 1.5, 0, 1)
-    return np.minimum(cross + _SQUARE_SHARE * (square - cross) + too_thin * company, shape)
+    spared = too_thin * company
+    # A line also keeps the pixel that joins it to a heavier stroke.
+    joints = np.clip(_neighbourhoods(_bordered(spared, 0), np.maximum)[0] * 2 - 255, 0, None)
+    return np.minimum(np.maximum(cross + _SQUARE_SHARE * (square - cross) + spared, joints), shape)
 
 
 def _neighbourhoods(bordered: np.ndarray, combine: np.ufunc) -> tuple[np.ndarray, np.ndarray]:

@@ -1,0 +1,205 @@
+"""From samples to a font. A stand-in network keeps most of these quick; tests/cli/test_font.py uses the real one."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pytest
+from bs4 import BeautifulSoup
+from made_fonts import make_font as write_font
+from PIL import Image
+
+from fontgan_tf import FontganError, FontStyle, Samples, make_font, read_samples
+from fontgan_tf.datasets.characters import common3000
+from fontgan_tf.fonts.face import Face, kai
+from fontgan_tf.fonts.glyph import STANDARD_EM
+from fontgan_tf.fonts.symbols import STANDARD_SYMBOLS
+from fontgan_tf.glyphs import font_style, references
+from fontgan_tf.glyphs.character_sets import read_characters
+from fontgan_tf.glyphs.lost_strokes import worst_loss
+from fontgan_tf.glyphs.own_glyphs import beside_neighbours
+from fontgan_tf.ink.glyph_frame import Frame, ink_box
+from fontgan_tf.ink.raster import rasterise
+from fontgan_tf.ink.strokes import stroke_width, thicken
+
+
+def pictures(text):
+    return kai().render(text)[1]
+
+
+def samples_of(text):
+    return Samples(pictures(text), list(text), list(text))
+
+
+def spoilt(images):
+    images = images.copy()
+    images[..., 38:90, 38:90] = 0
+    return images
+
+
+@dataclass(frozen=True, eq=False)
+class Copier:
+    """Copies the content, and spoils some characters until it is given other references."""
+
+    references: np.ndarray = field(default_factory=lambda: pictures("我家"))
+    spoils: str = ""
+    always_spoils: str = ""
+
+    @classmethod
+    def from_references(cls, images):
+        return cls(images[:8])
+
+    def with_references(self, images):
+        return replace(self, references=images, spoils="")
+
+    def draw(self, content):
+        bad = {image.tobytes() for image in pictures(self.spoils + self.always_spoils)}
+        return np.array([spoilt(x) if x.tobytes() in bad else x for x in content], np.uint8).reshape(content.shape)
+
+
+@pytest.fixture(autouse=True)
+def stand_in_network(monkeypatch):
+    monkeypatch.setattr(font_style, "_network", lambda: Copier)
+
+
+def copying(**options):
+    return FontStyle(Copier(**options), stroke_width(references.typical_glyphs(Copier())), "hand")
+
+
+def ink(font, character):
+    frame = STANDARD_EM.frame
+    polygons = font.glyphs[character].outline.polygons(0.2)
+    return rasterise(polygons, (128, 128), frame.scale, (frame.offset_x, frame.offset_y))
+
+
+def differs(one, other):
+    return np.abs(one.astype(int) - other).sum() / other.sum()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+def test_a_character_list_reads_the_same_in_any_usual_encoding(tmp_path, encoding):
+    (path := tmp_path / "常用 字.txt").write_bytes("永 和\r\n九\t永\u3000年喆\r\n".encode(encoding))
+    assert read_characters(str(path)) == read_characters(path) == "永和九年喆"
+
+
+def test_character_sets_by_name_and_as_text():
+    assert [len(read_characters(name)) for name in ("GB2312", "common3000")] == [6763, 3000]
+    assert read_characters("永\ufe0f\u200b和, ok" * 2000) == "永和,ok"
+
+
+@pytest.mark.parametrize(
+    ("source", "message"), [("常用字.txt", "常用字.txt: cannot read it"), ("gbk", "no Chinese"), ("", "no Chinese")]
+)
+def test_a_mistyped_character_set_is_not_taken_for_text(source, message):
+    with pytest.raises(FontganError, match=message):
+        read_characters(source)
+
+
+def test_a_font_has_its_characters_symbols_and_notices_and_names_what_is_missing():
+    stages = []
+    font = make_font(copying(), "永和喆あ😀", progress=lambda *report: stages.append(report))
+    assert set(font.glyphs) == set("永和あ" + STANDARD_SYMBOLS)
+    assert font.missing == "喆😀"
+    assert differs(ink(font, "永"), pictures("永")[0]) < 0.08
+    assert "Arphic" in font.copyright and kai().notice in font.licence and "Apache" in font.licence
+    assert stages == [("Drawing", 0, 2), ("Drawing", 2, 2)]
+    with pytest.raises(FontganError, match="has none of these characters: 喆"):
+        make_font(copying(), "喆")
+
+
+def test_another_content_font_brings_its_characters_and_notice(tmp_path):
+    font = make_font(copying(), "國永", content_font=write_font(tmp_path / "tc.ttf", "國學"))
+    assert "國" in font.glyphs and font.missing == "永"
+    assert "Free to use" in font.licence and "Arphic" not in font.licence + font.copyright
+
+
+def test_lost_strokes_count_but_weight_and_size_do_not():
+    content = pictures("事重真")
+    smaller = np.stack([Frame(0.8, 10, 15).apply(image) for image in content])
+    assert worst_loss(spoilt(content), content).min() > 11
+    assert max(worst_loss(other, content).max() for other in (thicken(content, 1.5), smaller)) < 6
+
+
+def test_spoilt_glyphs_are_redrawn_and_the_rest_listed_as_text(tmp_path):
+    font = make_font(copying(spoils="事", always_spoils="重"), "事重永和九年大小山水", name="<script>")
+    assert (font.redrawn, font.suspects) == ("事", "重")
+    assert differs(ink(font, "事"), pictures("事")[0]) < 0.08
+    font.save_specimen(tmp_path / "page.html")
+    page = BeautifulSoup((tmp_path / "page.html").read_text("utf-8"), "html.parser")
+    assert page.h1.text == "<script>" and page.script is None
+    assert [pair.text for pair in page.select(".pair")] == ["重"]
+
+
+def test_a_style_that_spoils_dense_characters_draws_them_from_plainer_references():
+    style = copying(spoils="藏鹰疆魔警餐繁器工")
+    dense, sparse = style.draw("藏工")[1]
+    assert np.array_equal(dense, pictures("藏")[0])
+    assert np.array_equal(sparse, spoilt(pictures("工"))[0])
+
+
+@pytest.mark.parametrize("width", [3.5, 8])
+def test_the_drawing_is_brought_to_the_samples_stroke_width(width):
+    assert stroke_width(replace(copying(), width=width).draw("说路和")[1]) == pytest.approx(width, rel=0.1)
+
+
+def test_a_thin_pen_is_thickened_for_the_network_only():
+    thin = replace(samples_of("我家道事"), images=thicken(pictures("我家道事"), -2.5))
+    style = FontStyle.from_samples(thin)
+    assert style.width == stroke_width(thin.images) < 3.5 < stroke_width(style.network.references)
+    assert np.array_equal(style.own["我"], thin.images[0])
+
+
+def test_own_glyphs_go_in_unless_switched_off():
+    mirrored = pictures("我永")[:, :, ::-1]
+    style = copying().with_own_glyphs(Samples(mirrored, ["我", "喆"], ["a", "b"]))
+    font, plain = make_font(style, "我和"), make_font(style.with_own_glyphs(None), "我和")
+    assert (font.own, plain.own, "喆" in plain.glyphs) == ("我喆", "", False)
+    assert differs(ink(font, "喆"), mirrored[1]) < 0.08
+    assert differs(ink(plain, "我"), pictures("我")[0]) < 0.08 < 0.8 < differs(ink(font, "我"), pictures("我")[0])
+
+
+def test_a_sample_is_changed_only_if_it_would_stand_out():
+    (drawn,) = pictures("永")
+    assert np.array_equal(beside_neighbours(drawn[:, ::-1], drawn[:, ::-1].copy()), drawn[:, ::-1])
+    placed = beside_neighbours(Frame(0.6, 5, 5).apply(thicken(drawn, 4)), drawn)
+    assert ink_box(placed) == pytest.approx(ink_box(drawn), abs=9)
+    assert stroke_width(placed) == pytest.approx(stroke_width(drawn), rel=0.14)
+
+
+def test_a_font_among_the_samples_is_completed(tmp_path):
+    source = write_font(tmp_path / "part.ttf", "我家道A")
+    font = make_font(FontStyle.from_samples(read_samples(source)), "我永")
+    assert "永" in font.glyphs and not set("我家道A") & set(font.glyphs)
+    font.save(tmp_path / "whole.ttf")
+    assert Face(tmp_path / "whole.ttf").drawn("我家永A。") == "我家永A。"
+
+
+def test_small_characters_stay_small(tmp_path):
+    for character, image in zip(*kai().render("口日", 256), strict=True):
+        Image.fromarray(255 - image).save(tmp_path / f"{character}.png")
+    samples = read_samples(tmp_path)
+    heights = [np.ptp(ink_box(image)[1::2]) for image in (samples.labelled()["日"], pictures("日")[0])]
+    assert heights[0] == pytest.approx(heights[1], abs=3)
+
+
+def test_punctuation_and_dropped_samples_are_no_references():
+    samples = samples_of("我，家A道").without([2])
+    assert samples.labels == list("我，A道")
+    assert len(FontStyle.from_samples(samples).network.references) == 2
+
+
+@pytest.mark.parametrize("text", ["一", "，A"])
+def test_samples_that_show_no_style_are_refused(text):
+    with pytest.raises(FontganError, match="too little to take a style from"):
+        FontStyle.from_samples(samples_of(text))
+
+
+def test_tuning_is_on_from_fifty_labelled_samples(monkeypatch):
+    tuned = []
+    monkeypatch.setattr(
+        "fontgan_tf.glyphs.tuning.tune", lambda style, content, *_, **__: tuned.append(len(content)) or style
+    )
+    for count, tune in [(49, None), (50, None), (51, False), (8, True)]:
+        FontStyle.from_samples(samples_of(common3000()[:count]), tune=tune)
+    assert tuned == [50, 8]
+    with pytest.raises(FontganError, match="at least 8 labelled hanzi; the samples have 2"):
+        FontStyle.from_samples(samples_of("我家"), tune=True)
