@@ -92,7 +92,7 @@ def _fetched_set(subset: str) -> FontSet:
 def _folder_set(folder: Path) -> FontSet:
     if not folder.is_dir():
         raise FontganError(f"{folder}: no such folder; give a folder of fonts, or one of {', '.join(NAMED_SETS)}")
-    paths = font_files(folder, nested=True)
+    paths = font_files(folder.absolute(), nested=True)  # Worker processes keep the folder they started in.
     if not paths:
         raise FontganError(f"{folder}: holds no font file ({', '.join(FONT_SUFFIXES)})")
     faces = {CONTENT_FACE: FaceFiles(FaceRecord(CONTENT_FACE, "source"), (KAI_FILE,))}

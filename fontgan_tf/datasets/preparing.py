@@ -1,6 +1,7 @@
 """Where TFDS data sets are kept, and how they are built."""
 
 import io
+import logging
 from contextlib import redirect_stdout
 from pathlib import Path
 
@@ -8,6 +9,9 @@ import tensorflow_datasets as tfds
 from filelock import FileLock
 
 from fontgan_tf.files import data_home, naming_os_errors
+
+# A config for the user's own files is ordinary here, and TFDS would print the whole of it as a warning.
+logging.getLogger("absl").addFilter(lambda record: not str(record.msg).startswith("Using custom data configuration"))
 
 
 def tfds_home() -> Path:

@@ -95,10 +95,10 @@ class Face:
         for character, canvas in zip(drawn, pixels, strict=True):
             file = self._files[character]
             file.draw(file.glyph_ids[character], frame, canvas)
-        inked = pixels.any(axis=(1, 2))
-        if inked.all():
+        inked = np.flatnonzero(pixels.any(axis=(1, 2)))
+        if len(inked) == len(drawn):
             return drawn, pixels
-        return "".join(character for character, keep in zip(drawn, inked, strict=True) if keep), pixels[inked]
+        return "".join(drawn[number] for number in inked), pixels[inked]
 
     def _shape(self, character: str) -> int:
         file = self._files[character]

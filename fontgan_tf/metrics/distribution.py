@@ -59,7 +59,7 @@ def _checked(rows: np.ndarray) -> np.ndarray:
 
 def _covariance_factor(features: np.ndarray) -> np.ndarray:
     """A matrix A, no taller than wide, for which A'A is the sample covariance."""
-    return np.linalg.qr((features - features.mean(axis=0)) / np.sqrt(len(features) - 1), mode="r")
+    return np.asarray(np.linalg.qr(features - features.mean(axis=0), mode="r")) / np.sqrt(len(features) - 1)
 
 
 def _squared_mmd(x: np.ndarray, y: np.ndarray) -> float:

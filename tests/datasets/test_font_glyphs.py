@@ -27,8 +27,9 @@ def fonts(tmp_path, monkeypatch):
     return tmp_path / "字体"
 
 
-def test_a_folder_gives_its_training_glyphs_pixel_for_pixel(fonts):
+def test_a_folder_gives_its_training_glyphs_pixel_for_pixel(fonts, caplog):
     corpus = load_corpus(fonts)
+    assert not [record for record in caplog.records if record.levelname == "WARNING" and record.name == "absl"]
     assert (corpus.faces, corpus.characters) == ((FaceRecord("kai", "source"), FaceRecord("楷")), TRAINED)
     assert (corpus.pixels.shape, corpus.rows.dtype) == ((14, 128, 128), np.int32)
     np.testing.assert_array_equal(corpus.pixels[corpus.rows[0]], kai().render(TRAINED)[1])

@@ -64,6 +64,8 @@ def test_the_size_limit_holds_and_a_refusal_keeps_the_earlier_file(fonts, bundle
     ):
         with pytest.raises(FontganError):
             pack_glyphs(fonts, path, max_mb, rule)
+    with pytest.raises(FontganError, match="is a folder"):
+        pack_glyphs(fonts, tmp_path, 1, SamplingRule())
     assert len(load_corpus(path).pixels) == count < 90
     assert list(tmp_path.iterdir()) == [path]
 
