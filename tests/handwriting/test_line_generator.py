@@ -117,7 +117,8 @@ def test_the_papers_generator_exports_too(tmp_path):
     model = PaperGenerator("vgg16", 0.125, width=16, heads=2, depth=1, references=2, longest=2)
     export_handwriting(tmp_path / "model", built(model))
     references = STRIPS[:3, 16:48, :32]
-    found = tf.saved_model.load(str(tmp_path / "model")).write(["longer"], references)
+    loaded = tf.saved_model.load(str(tmp_path / "model"))
+    found = loaded.write(["longer"], references)
     expected = model(model.alphabet.encode(["longer"] * 2), np.float32([references[..., None] / 255] * 2))
     assert found["widths"].numpy().tolist() == [96]
     np.testing.assert_allclose(found["ink"][0], np.asarray(expected)[0, :, :, 0] * 255, atol=1)

@@ -10,6 +10,8 @@ import numpy as np
 from fontgan_tf.handwriting.pages.spelling import Letter, spell
 
 _TAB = 4  # spaces
+_ACCENT_WIDTH = 14.0
+_TIGHTEST_SPACE = 0.9  # of the usual one; closer words would read as one
 _LETTER_JITTER, _WORD_JITTER, _SPACE_JITTER = 0.09, 0.04, 0.18
 _SPACES = "[^\\S\n\f\u00a0\u2007\u202f]"  # those that a line may break at
 # A break, or a word after its spaces. A word also ends after a dash, and in good time if it never would.
@@ -99,7 +101,7 @@ class Typesetter:
 
     def _gap(self, spaces: int, line: Line) -> float:
         # Indents are exact, so that a list's items line up.
-        jitter = self._jitter(_SPACE_JITTER, 1)[0] if line.words else 1.0
+        jitter = max(self._jitter(_SPACE_JITTER, 1)[0], _TIGHTEST_SPACE) if line.words else 1.0
         return self.advances[" "] * (spaces - 1 + jitter) if spaces else 0.0
 
     def _pieces(self, word: str, width: float) -> Iterator[tuple[str, list[Letter], list[float]]]:
@@ -118,7 +120,9 @@ class Typesetter:
     def _width(self, letter: Letter) -> float:
         if letter.character == " " and letter.marks:
             return self.advances[letter.marks]
-        return self.advances[letter.character] * letter.stretch
+        width = self.advances[letter.character] * letter.stretch
+        # A narrow letter makes some room for its accent; with more, the generator would draw its stem twice.
+        return max(width, min(width * 1.2, _ACCENT_WIDTH)) if letter.marks else width
 
     def _jitter(self, deviation: float, count: int) -> np.ndarray:
         return np.exp(deviation * self.variation * np.clip(self.rng.standard_normal(count), -2, 2))

@@ -34,9 +34,9 @@ _SPECIAL = {
     **dict.fromkeys("—―", Letter("-", stretch=2.0)),
     **{sign: Letter(" ", sign) for sign in shapes.SIGNS},
     "·": Letter(" ", "•"),
-    "ø": Letter("o", shapes.SLASH, 1.15),
+    "ø": Letter("o", shapes.SLASH),
     "Ø": Letter("O", shapes.LONG_SLASH),
-    "ł": Letter("l", shapes.SHORT_SLASH, 1.2),
+    "ł": Letter("l", shapes.SHORT_SLASH),
     "Ł": Letter("L", shapes.SHORT_SLASH),
     "ı": Letter("i", shapes.DOTLESS),
 }
@@ -99,7 +99,7 @@ def _letters(cluster: str) -> tuple[Letter, ...] | None:
         if not (base.isascii() and base.isalpha()) or not set(accents) <= shapes.ABOVE.keys() | shapes.BELOW.keys():
             return None
         replaces_dot = base in "ij" and any(accent in shapes.ABOVE for accent in accents)
-        return (Letter(base, shapes.DOTLESS * replaces_dot + "".join(accents), 1.3 if replaces_dot else 1.1),)
+        return (Letter(base, shapes.DOTLESS * replaces_dot + "".join(accents)),)
     parts = [_letters(part) for part in _CLUSTER.findall(_plain_form(cluster))]
     return tuple(letter for part in parts for letter in part or ()) if parts and all(parts) else None
 
