@@ -119,7 +119,7 @@ def _with_punctuation(line: Sequence[Piece]) -> list[list[Piece]]:
     opened = False
     for index, (record, _) in enumerate(line):
         quote = record.text in _QUOTES
-        closes = _nearer_to_previous(line, index) if quote else record.text in _CLOSING or record.text[0] == "'"
+        closes = _is_closing_quote(line, index) if quote else record.text in _CLOSING or record.text[0] == "'"
         if index and line[index - 1][0].position == record.position - 1 and (opened or closes):
             units[-1].append(line[index])
         else:
@@ -128,8 +128,10 @@ def _with_punctuation(line: Sequence[Piece]) -> list[list[Piece]]:
     return units
 
 
-def _nearer_to_previous(line: Sequence[Piece], index: int) -> bool:
+def _is_closing_quote(line: Sequence[Piece], index: int) -> bool:
     if index in (0, len(line) - 1):
         return index > 0
+    if line[index + 1][0].text in _CLOSING:
+        return True
     before, mark, after = (ink for _, ink in line[index - 1 : index + 2])
     return mark.left - before.right < after.left - mark.right

@@ -34,7 +34,7 @@ class Cohort:
 
 
 def divide_writers(corpus: WordCorpus, trained: Collection[str]) -> tuple[set[str], set[str]]:
-    """The corpus's seen and unseen writers. Those of the shipped weights are never unseen, so all models share a test."""
+    """The seen and unseen writers. Those of the shipped weights are never unseen, so all models share a test."""
     seen = set(corpus.writers[corpus.splits != "font"].tolist()) & set(trained)
     return seen, set(corpus.writers[corpus.splits == "test"].tolist()) - seen - SHIPPED_WRITERS
 
@@ -107,7 +107,7 @@ class Scorer:
         read: bool = True,
         fake: inception.Activations | None = None,
     ) -> dict[str, Any]:
-        """The scores of the model writing `texts` in the hands of the redrawn lines, and those of the lines themselves."""
+        """The scores of the model writing `texts` in the redrawn lines' hands, and those of the lines themselves."""
         corpus, lines = self._corpus, cohort.redrawn
         texts = texts or self._texts(lines)
         model: Scores = {}

@@ -82,7 +82,7 @@ class NormedConv(Composite):
 
 @serializable
 class Bneck(Composite):
-    """Block `index` of MobileNetV3-Small (the paper's Figure 2), with ECA or squeeze-and-excitation where it has one."""
+    """Block `index` of MobileNetV3-Small (Figure 2). Some blocks are gated, by ECA or squeeze-and-excitation."""
 
     def __init__(self, index: int, width: float = 1.0, eca: bool = True, **kwargs: Any) -> None:
         super().__init__(**kwargs)

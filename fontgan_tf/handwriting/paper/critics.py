@@ -22,7 +22,7 @@ def _spectral_conv(filters: int, kernel: int) -> SpectralNorm:
 
 @serializable
 class CriticBlock(Composite):
-    """BigGAN's residual discriminator block (Brock et al., 2019). The first one takes pixels and so has no first ReLU."""
+    """BigGAN's residual discriminator block (Brock et al., 2019). The first takes pixels, so no ReLU leads it."""
 
     def __init__(self, filters: int, halves: bool, first: bool = False, **kwargs: Any) -> None:
         super().__init__(**kwargs)

@@ -13,6 +13,9 @@ from fontgan_tf.handwriting.paper.transformer import Dropout, PreNormTransformer
 from fontgan_tf.layers.configured import Composite, CompositeModel, serializable
 from fontgan_tf.layers.tensor import Tensor
 
+SIZES = ("backbone", "backbone_width", "width", "heads", "depth", "references", "longest")
+"""The arguments of `PaperGenerator` that a preset sets."""
+
 
 @serializable
 class WordStyleEncoder(Composite):
@@ -58,7 +61,8 @@ class PaperGenerator(CompositeModel):
     ) -> None:
         super().__init__(**kwargs)
         self.alphabet = Alphabet(characters)
-        self.references, self.longest = references, longest
+        self.backbone, self.backbone_width, self.characters = backbone, backbone_width, characters
+        self.width, self.heads, self.depth, self.references, self.longest = width, heads, depth, references, longest
         self.reference_width = longest * PAPER_CHARACTER_WIDTH
         if self.reference_width % STRIDE:
             raise ValueError(f"`longest` must be even; received {longest}")
@@ -66,6 +70,9 @@ class PaperGenerator(CompositeModel):
         self.queries = layers.Embedding(self.alphabet.size, width, keras.initializers.RandomNormal(stddev=1))
         self.transformer = PreNormTransformer(width, heads, depth, cross=True)
         self.decoder = WordDecoder(width)
+
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {name: getattr(self, name) for name in (*SIZES, "characters")}
 
     def input_specs(self) -> tuple[keras.KerasTensor, ...]:
         references = (2, self.references, PAPER_HEIGHT, self.reference_width, 1)

@@ -9,7 +9,7 @@ from keras import ops
 from fontgan_tf.handwriting.alphabet import PAD
 from fontgan_tf.handwriting.ctc import ctc_losses, text_lengths
 from fontgan_tf.handwriting.paper.critics import FRAMES_PER_CHARACTER, WordCritic, WordRecogniser
-from fontgan_tf.handwriting.paper.generator import PaperGenerator
+from fontgan_tf.handwriting.paper.generator import SIZES, PaperGenerator
 from fontgan_tf.handwriting.paper.presets import PaperConfig
 from fontgan_tf.layers.gradient_balance import balanced_branches
 from fontgan_tf.layers.losses import class_cross_entropy, l1
@@ -20,8 +20,7 @@ from fontgan_tf.training.objective import Losses, Network, Objective, Tensors
 
 
 def make_generator(config: PaperConfig) -> PaperGenerator:
-    sizes = ("backbone", "backbone_width", "width", "heads", "depth", "references", "longest")
-    return PaperGenerator(**{name: getattr(config, name) for name in sizes})
+    return PaperGenerator(**{name: getattr(config, name) for name in SIZES})
 
 
 def hinge_loss(real: Tensor, fake: Tensor) -> Tensor:
@@ -29,7 +28,7 @@ def hinge_loss(real: Tensor, fake: Tensor) -> Tensor:
 
 
 class PaperObjective(Objective):
-    """A generator against a discriminator, helped by a writer classifier and a recogniser that learn from real words."""
+    """A generator against a discriminator, with a writer classifier and a recogniser that learn from real words."""
 
     def __init__(self, config: PaperConfig, writer_count: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
