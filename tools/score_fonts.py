@@ -18,7 +18,7 @@ from fontgan_tf.datasets.characters import NEVER_TRAINED, REFERENCES, TEST, comm
 from fontgan_tf.files import data_home
 from fontgan_tf.fonts.face import Face
 from fontgan_tf.fonts.font_file import FontFile
-from fontgan_tf.fonts.glyph import STANDARD_EM
+from fontgan_tf.ink.glyph_frame import SIZE, Frame
 from fontgan_tf.ink.sheets import tile
 from fontgan_tf.ink.strokes import stroke_width
 from fontgan_tf.metrics.ocr import glyphs_read_right
@@ -37,11 +37,11 @@ def write_samples(face: Face, count: int, folder: Path) -> None:
         Image.fromarray(255 - ink).save(folder / f"{character}.png")
 
 
-def in_drawing_frame(path: Path, characters: str) -> np.ndarray:
+def in_drawing_frame(path: Path, characters: str, frame: Frame) -> np.ndarray:
     """The font's glyphs by FreeType, on the very pixels that they were traced from."""
-    file, images = FontFile(path), np.zeros((len(characters), 128, 128), np.uint8)
+    file, images = FontFile(path), np.zeros((len(characters), SIZE, SIZE), np.uint8)
     for character, canvas in zip(characters, images, strict=True):
-        file.draw(file.glyph_ids[character], STANDARD_EM.frame, canvas)
+        file.draw(file.glyph_ids[character], frame, canvas)
     return images
 
 
@@ -55,9 +55,9 @@ def score(name: str, count: int, tune: bool | None, out: Path) -> dict[str, floa
     characters, truth = face.render(TEST)
     drawn = Face(path).render(characters)[1]
     rows = [each[start : start + SHEET_COLUMNS] for start in range(0, 75, SHEET_COLUMNS) for each in (truth, drawn)]
-    tile(rows).save(stem.with_suffix(".png"))
+    tile(np.array(rows)).save(stem.with_suffix(".png"))
     traced, bitmaps = style.draw("".join(each for each in characters if each not in font.redrawn))
-    before, after = bitmaps > 127, in_drawing_frame(path, traced) > 127
+    before, after = bitmaps > 127, in_drawing_frame(path, traced, style.em.frame) > 127
     return {
         "SSIM": ssim(drawn, truth).mean(),
         "OCR": glyphs_read_right(drawn, characters).mean(),

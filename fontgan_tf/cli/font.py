@@ -80,12 +80,15 @@ def font(
     from fontgan_tf.fonts.font import name_from
     from fontgan_tf.glyphs.font_maker import check_coverage, make_font
     from fontgan_tf.glyphs.font_style import FontStyle, content_face
+    from fontgan_tf.glyphs.samples import SHEET_SUFFIX
 
     content = content_face(content_font)
     beside = output.resolve().with_suffix("") if output.name in ("", "..") else output.with_suffix("")
-    sheet, specimen = (beside.with_name(beside.name + end) for end in (".samples.png", ".specimen.html"))
+    sheet, specimen = (beside.with_name(beside.name + end) for end in (SHEET_SUFFIX, ".specimen.html"))
     with progress_bars() as progress:
         saved, read = (None, None) if random else _read(samples or [], text, drop or [], sheet, progress)
+        if tune and (saved or random):
+            raise FontganError(f"{saved or '--random'}: only a style read from labelled samples can be tuned")
         other_saved, other = _read(blend, None, [], None, progress) if blend else (None, None)
         check_coverage(characters, content, characters if saved else "".join(read.labelled() if read else ""))
         if read and read.font and own_glyphs and not blend:

@@ -31,7 +31,8 @@ def new_font(name: str, glyphs: Mapping[str, Glyph], *, cff: bool) -> TTFont:
     builder.setupGlyphOrder([])
     builder.updateHead(created=_TIMESTAMP, modified=_TIMESTAMP, lowestRecPPEM=8)
     if cff:
-        builder.setupCFF(tables.postscript_name(name), {}, {}, {})
+        postscript = tables.postscript_name(name)
+        builder.setupCFF(postscript, {"FullName": postscript, "FamilyName": postscript.partition("-")[0]}, {}, {})
     else:
         builder.setupGlyf({})
         font["gasp"] = newTable("gasp")

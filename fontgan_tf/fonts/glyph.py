@@ -47,9 +47,11 @@ class Em:
         outlines = trace_outlines(images, tolerance, min_area, grid=self.frame.scale)
         return [Glyph.rounded(each.placed(1 / self.frame.scale, (left, top)), self.advance) for each in outlines]
 
+    @classmethod
+    def centred(cls, units_per_pixel: float) -> "Em":
+        """A new font's em, with the middle of the pixel box at its middle."""
+        offset = SIZE / 2 - np.array([UNITS_PER_EM / 2, -EM_MIDDLE]) / units_per_pixel
+        return cls(Frame(1 / units_per_pixel, *offset.tolist()), UNITS_PER_EM, UNITS_PER_EM)
 
-STANDARD_EM = Em(
-    Frame(1 / UNITS_PER_PIXEL, (SIZE - UNITS_PER_EM / UNITS_PER_PIXEL) / 2, SIZE / 2 + EM_MIDDLE / UNITS_PER_PIXEL),
-    UNITS_PER_EM,
-    UNITS_PER_EM,
-)
+
+STANDARD_EM = Em.centred(UNITS_PER_PIXEL)

@@ -113,22 +113,24 @@ class Symbols:
         """Those of the characters that can be drawn. `own` has the user's ink for some, to be used instead."""
         own, glyphs = own or {}, {}
         for character in characters:
-            glyph = self._borrowed(character)
-            written = own.get(character, own.get(_WIDE_FORMS.get(character, "") if character.isalnum() else ""))
+            letter = _WIDE_FORMS.get(character, character) if character.isalnum() else character
+            written = own.get(character, own.get(letter))
+            # A written letter is sized by the sans, whose proportions have no quirks.
+            glyph = self._borrowed(character, plain=written is not None and character.isalnum())
             if glyph and glyph.outline and written is not None:
                 glyph = self._in_place_of(glyph, written)
             if glyph:
                 glyphs[character] = glyph
         return glyphs
 
-    def _borrowed(self, character: str) -> Glyph | None:
+    def _borrowed(self, character: str, *, plain: bool) -> Glyph | None:
         if character in " \u00a0\u3000":
             return Glyph.rounded(Outline(), UNITS_PER_EM if character == "\u3000" else self._faces[0].advance(" "))
         if character in MARKS:
             ink = draw_mark(character, self.lettering.weight * 0.9, UNITS_PER_PIXEL, EM_TOP)
             return Glyph.rounded(trace_outline(ink).placed(UNITS_PER_PIXEL, (0, -EM_TOP)), UNITS_PER_EM)
         letter = _WIDE_FORMS.get(character, character)
-        faces = [self._dots] if character in _DOTS else self._faces
+        faces = [self._dots] if character in _DOTS else self._faces[plain:]
         face = next((face for face in faces if letter in face.file.glyph_ids), None)
         if face is None or not face.file.box(face.file.glyph_ids[letter]):
             return None

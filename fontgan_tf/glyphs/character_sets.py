@@ -3,12 +3,13 @@
 import os
 import re
 import unicodedata
+from collections.abc import Callable
 
 from fontgan_tf.datasets.characters import common3000, gb2312
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike, read_text
 
-NAMED_SETS = {"gb2312": gb2312, "common3000": common3000}
+NAMED_SETS: dict[str, Callable[[], str]] = {"gb2312": gb2312, "common3000": common3000}
 MAX_CHARACTERS = 60_000
 _LOOKS_LIKE_A_FILE = re.compile(r"\.[A-Za-z]{2,4}$|^[~.]*/|^[A-Za-z]:\\")
 # Controls, spaces, byte-order marks and variation selectors. Private-use and unassigned codes may be real characters.

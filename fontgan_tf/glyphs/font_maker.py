@@ -10,10 +10,9 @@ import numpy as np
 import fontgan_tf
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike
-from fontgan_tf.fonts.completion import em_of
-from fontgan_tf.fonts.face import HANZI, Face
+from fontgan_tf.fonts.face import HANZI, Face, kai
 from fontgan_tf.fonts.font import Font
-from fontgan_tf.fonts.glyph import STANDARD_EM, UNITS_PER_EM, Em, Glyph
+from fontgan_tf.fonts.glyph import STANDARD_EM, UNITS_PER_EM, Glyph
 from fontgan_tf.fonts.symbols import SIDE_BEARING, STANDARD_SYMBOLS, Symbols
 from fontgan_tf.fonts.tables import checked_name
 from fontgan_tf.glyphs.character_sets import read_characters
@@ -46,7 +45,7 @@ class MadeFont(Font):
     """Replaced by a better drawing from other references."""
     suspects: str = ""
     """The likeliest to have lost strokes even so, worst first."""
-    content: Face | None = field(default=None, repr=False)
+    content: Face = field(default_factory=kai, repr=False)
 
     def save_specimen(self, path: PathLike, default_name: str | None = None) -> None:
         """Writes a self-contained web page that shows the font, its suspect glyphs and its licence."""
@@ -68,17 +67,16 @@ def make_font(
     wanted, content = read_characters(characters), content_face(content_font)
     font = MadeFont({}, name and checked_name(name), base=style.base, content=content)
     check_coverage(wanted, content, "".join(style.own))
-    em = em_of(style.base) if style.base else STANDARD_EM
     present = set(style.base.drawn(style.base.characters)) if style.base else set()
     present |= {space for space in " \u00a0\u3000" if style.base and space in style.base.characters}
     needed = [each for each in dict.fromkeys(wanted + "".join(style.own) + STANDARD_SYMBOLS) if each not in present]
 
-    _HanziDrawer(font, style, content, em, progress).draw([each for each in needed if HANZI.match(each)])
+    _HanziDrawer(font, style, content, progress).draw([each for each in needed if HANZI.match(each)])
     symbols = Symbols(style.lettering)
     others = [each for each in needed if not HANZI.match(each)]
     drawn = symbols.draw(others, style.own)
     drawn |= _unstyled([each for each in others if each not in drawn], style, content, symbols)
-    scale = em.units / UNITS_PER_EM
+    scale = style.em.units / UNITS_PER_EM
     font.glyphs |= {
         each: Glyph.rounded(glyph.outline.placed(scale), glyph.advance * scale) for each, glyph in drawn.items()
     }
@@ -106,7 +104,6 @@ class _HanziDrawer:
     font: MadeFont
     style: FontStyle
     content: Face
-    em: Em
     progress: Progress
     losses: dict[str, float] = field(default_factory=dict)
 
@@ -137,7 +134,7 @@ class _HanziDrawer:
     def _keep(self, characters: str, images: np.ndarray) -> None:
         # Thin strokes need a closer fit, and their dots are no bigger than a heavy style's specks.
         tolerance, speck = np.clip(self.style.width * 0.04, 0.12, 0.3), np.clip(self.style.width**2 / 4, 2, 6)
-        glyphs = self.em.trace(images, tolerance, speck)
+        glyphs = self.style.em.trace(images, tolerance, speck)
         self.font.glyphs |= {each: glyph for each, glyph in zip(characters, glyphs, strict=True) if glyph.outline}
 
     def _redraw(self, limit: float) -> None:

@@ -13,14 +13,15 @@ import numpy as np
 from fontgan_tf.archive import Format
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike, naming_os_errors
+from fontgan_tf.fonts.completion import em_of
 from fontgan_tf.fonts.face import HANZI, Face, kai
-from fontgan_tf.fonts.glyph import UNITS_PER_PIXEL
+from fontgan_tf.fonts.glyph import UNITS_PER_EM, UNITS_PER_PIXEL, Em
 from fontgan_tf.fonts.lettering import Lettering
 from fontgan_tf.fonts.symbols import FAMILIES
 from fontgan_tf.glyphs import references
 from fontgan_tf.glyphs.lost_strokes import edge_lengths
 from fontgan_tf.glyphs.samples import Samples
-from fontgan_tf.ink.glyph_frame import SIZE
+from fontgan_tf.ink.glyph_frame import MEDIAN_EXTENT, SIZE, Frame, ink_box
 from fontgan_tf.ink.strokes import stroke_width, thicken, thickening_towards
 from fontgan_tf.progress import Progress, silent
 
@@ -31,8 +32,10 @@ FONT_STYLE = Format("font style", 1, zipfile.ZIP_DEFLATED)
 TUNED_FROM = 50
 """With this many labelled hanzi, tuning is on by default."""
 MIN_TUNING_SAMPLES = 8
+MAX_LEARNT_FROM = 2000
 # A few samples give their font's stroke width only to about this share, so a smaller difference is left alone.
 WIDTH_SLACK = 0.06
+LEAST_EXTENT = 96
 # 一 has about 100 of edge, and 十 or 人 about 160.
 _LEAST_EDGE = 125
 _MEASURED_SAMPLES = 64
@@ -84,6 +87,8 @@ class FontStyle:
     ) -> "FontStyle":
         """The samples' style. Unless `tune` says otherwise, the network is tuned if 50 of them have labels."""
         hanzi = samples.hanzi()
+        step = len(hanzi) // MAX_LEARNT_FROM + 1
+        hanzi = hanzi.without(index for index in range(len(hanzi)) if index % step)
         measured = hanzi.images[:: len(hanzi) // _MEASURED_SAMPLES + 1]
         if not len(hanzi) or edge_lengths(measured).sum(axis=(1, 2)).max() < _LEAST_EDGE:
             name = samples.sources[0] if len(samples) else "samples"
@@ -102,12 +107,10 @@ class FontStyle:
         network = _network().from_references(hanzi.images)
         progress("Reading the style", 1, 1)
         if tune or (tune is None and len(pairs) >= TUNED_FROM):
-            from fontgan_tf.glyphs import tuning
+            from fontgan_tf.glyphs.tuning import tune as tuned
 
             targets, (characters, content) = hanzi.labelled(), face.render(pairs)
-            network = tuning.tune(
-                network, content, np.stack([targets[c] for c in characters]), seed=seed, progress=progress
-            )
+            network = tuned(network, content, np.stack([targets[c] for c in characters]), seed=seed, progress=progress)
         style = cls(network, width, family, _spare(hanzi.images, network.references))
         return style.with_own_glyphs(samples)
 
@@ -161,10 +164,18 @@ class FontStyle:
         return thickening_towards(references.typical_glyphs(network), self.width, WIDTH_SLACK)
 
     @cached_property
+    def em(self) -> Em:
+        """Where the hanzi go in the font. A style that draws small, as random ones may, is enlarged."""
+        if self.base:
+            return em_of(self.base)
+        extent = MEDIAN_EXTENT / Frame.fit([box for box in map(ink_box, self._typical) if box]).scale
+        return Em.centred(UNITS_PER_PIXEL * max(LEAST_EXTENT / extent, 1))
+
+    @cached_property
     def lettering(self) -> Lettering:
         """The letters and punctuation that suit the hanzi as they are drawn."""
         drawn = thicken(self._typical, self._thickening(self.network))
-        return replace(Lettering.beside(drawn, UNITS_PER_PIXEL), family=self.family)
+        return replace(Lettering.beside(drawn, UNITS_PER_EM / self.em.units / self.em.frame.scale), family=self.family)
 
     def second_tries(self, content: np.ndarray) -> Iterator[np.ndarray]:
         """The content glyphs drawn again with other references, and then with plainer ones."""

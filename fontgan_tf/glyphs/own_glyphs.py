@@ -14,7 +14,7 @@ def beside_neighbours(sample: np.ndarray, drawn: np.ndarray) -> np.ndarray:
     boxes = ink_box(sample), ink_box(drawn)
     if None in boxes:
         return sample
-    corners = np.reshape(boxes, (2, 2, 2))
+    corners = np.array(boxes).reshape(2, 2, 2)
     (size, wanted_size), (centre, wanted_centre) = np.ptp(corners, axis=1).max(axis=1), corners.mean(axis=1)
     new_size = min(_within(size, wanted_size, SIZE_SLACK * wanted_size), SIZE)
     scale = new_size / size

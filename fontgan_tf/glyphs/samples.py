@@ -16,6 +16,7 @@ from fontgan_tf.progress import Progress, silent
 from fontgan_tf.scans.character_samples import CharacterSamples, read_character_samples
 
 BUILT_IN = ASSETS / "samples" / "hanzi"
+SHEET_SUFFIX = ".samples.png"
 MAX_FROM_FONT = 1000
 """How many of a font's commonest hanzi serve as samples."""
 # Labelled samples whose characters are, in Kai, smaller than usual by this much are shrunk to match.
@@ -50,7 +51,7 @@ class Samples:
         if unknown := dropped - set(range(len(self))):
             raise FontganError(f"there is no sample at index {min(unknown)}; there are {len(self)}")
         kept = [index for index in range(len(self)) if index not in dropped]
-        labels, sources = ([items[index] for index in kept] for items in (self.labels, self.sources))
+        labels, sources = [self.labels[index] for index in kept], [self.sources[index] for index in kept]
         return replace(self, images=self.images[kept], labels=labels, sources=sources)
 
     def hanzi(self) -> "Samples":
@@ -108,6 +109,8 @@ def _from_font(path: Path) -> Samples:
 def _from_pictures(paths: list[Path], text: str | None, progress: Progress) -> Samples:
     read = read_character_samples(paths, text, progress)
     samples = Samples(read.images, list(read.labels), list(read.sources), list(read.rejected))
+    # An earlier run may have left its contact sheet among the samples.
+    samples = samples.without(index for index, source in enumerate(samples.sources) if SHEET_SUFFIX in source)
     # Samples are framed as if they were of the usual size, which 口, 日 and 小 are not.
     hanzi = samples.hanzi()
     usual = kai().render(label for label in hanzi.labels[:_SIZE_SAMPLE] if label)[1]

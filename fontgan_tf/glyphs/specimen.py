@@ -28,7 +28,7 @@ def write_specimen(font: "MadeFont", path: PathLike, default_name: str | None = 
     sentence = "".join(filter(has.__contains__, _TEXT))
     # A font of a few characters cannot set the sentence, so it shows its commonest instead.
     text = sentence if len(sentence) > 0.9 * len(_TEXT) else "".join(hanzi[:_SAMPLE_LENGTH])
-    suspects, content = font.content.render(font.suspects) if font.content else ("", [])
+    suspects, content = font.content.render(font.suspects)
     name = default_name or DEFAULT_NAME
     template = jinja2.Template(Path(__file__).with_suffix(".html").read_text("utf-8"), autoescape=True)
     page = template.render(

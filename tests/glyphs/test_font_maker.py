@@ -1,6 +1,8 @@
 """From samples to a font. A stand-in network keeps most of these quick; tests/cli/test_font.py uses the real one."""
 
+import sys
 from dataclasses import dataclass, field, replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -136,9 +138,14 @@ def test_a_style_that_spoils_dense_characters_draws_them_from_plainer_references
     assert np.array_equal(sparse, spoilt(pictures("工"))[0])
 
 
-@pytest.mark.parametrize("width", [3.5, 8])
+@pytest.mark.parametrize("width", [4, 8])
 def test_the_drawing_is_brought_to_the_samples_stroke_width(width):
-    assert stroke_width(replace(copying(), width=width).draw("说路和")[1]) == pytest.approx(width, rel=0.1)
+    assert stroke_width(replace(copying(), width=width).draw(common3000()[500:530])[1]) == pytest.approx(width, rel=0.1)
+
+
+def test_a_style_that_draws_small_is_enlarged(monkeypatch):
+    monkeypatch.setattr(Copier, "draw", lambda _, content: np.stack([Frame(0.7, 19, 19).apply(x) for x in content]))
+    assert ink_box(ink(make_font(copying(), "永"), "永")) == pytest.approx(ink_box(pictures("永")[0]), abs=5)
 
 
 def test_a_thin_pen_is_thickened_for_the_network_only():
@@ -181,6 +188,12 @@ def test_small_characters_stay_small(tmp_path):
     assert heights[0] == pytest.approx(heights[1], abs=3)
 
 
+def test_an_earlier_contact_sheet_is_no_sample(tmp_path):
+    Image.fromarray(255 - pictures("永")[0]).save(tmp_path / "永.png")
+    samples_of("我家道事").contact_sheet().save(tmp_path / "My.samples.png")
+    assert read_samples(tmp_path).labels == ["永"]
+
+
 def test_punctuation_and_dropped_samples_are_no_references():
     samples = samples_of("我，家A道").without([2])
     assert samples.labels == list("我，A道")
@@ -195,9 +208,8 @@ def test_samples_that_show_no_style_are_refused(text):
 
 def test_tuning_is_on_from_fifty_labelled_samples(monkeypatch):
     tuned = []
-    monkeypatch.setattr(
-        "fontgan_tf.glyphs.tuning.tune", lambda style, content, *_, **__: tuned.append(len(content)) or style
-    )
+    tuning = SimpleNamespace(tune=lambda style, content, *_, **__: tuned.append(len(content)) or style)
+    monkeypatch.setitem(sys.modules, "fontgan_tf.glyphs.tuning", tuning)
     for count, tune in [(49, None), (50, None), (51, False), (8, True)]:
         FontStyle.from_samples(samples_of(common3000()[:count]), tune=tune)
     assert tuned == [50, 8]
