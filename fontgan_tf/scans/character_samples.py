@@ -95,10 +95,11 @@ def _read(rejected: list[Rejection], path: Path, name: str, picture: Image.Image
         if page and (label is None or len(page.cuts) > 4 or page.cuts[0].on_template):
             rejected += left_out
             return page
-    cut = Cut.of(read_single(paper, darkness), name, path.parent)
+    ink = read_single(paper, darkness)
+    cut = Cut.of(ink, name, path.parent)
     cut.label, cut.canvas = label, picture.size
     if cut.is_hanzi:
-        check_is_hanzi(cut)
+        check_is_hanzi(ink)
     return Reading(name, [cut])
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from fontgan_tf.ink.glyph_frame import ink_box
+from fontgan_tf.ink.strokes import stroke_width
 from fontgan_tf.scans.blobs import SOLID, Blobs, extents, union
 from fontgan_tf.scans.cuts import Cut
 from fontgan_tf.scans.grouping import Groups, group_strokes, reading_orders
@@ -23,6 +25,7 @@ SMALLEST_CHARACTER = 14
 _SPECK, _SMALL, _LARGE, _FLAT, _SLIVER = 0.2, 0.38, 1.8, 0.45, 0.15
 _INTRUSION = 0.15
 _SOLID_BLOCK = 0.9
+_FINEST = 200
 
 
 @dataclass
@@ -51,7 +54,9 @@ def read_page(paper: Paper, darkness: np.ndarray, name: str, rejected: list[Reje
         return None
     if groups.size < SMALLEST_CHARACTER:
         raise UnusableError(f"the characters are under {SMALLEST_CHARACTER} pixels high")
-    faults = _faults(groups, rim(inside))
+    crops = [groups.blobs.cut(ink, members)[0] for members in groups.members]
+    turns = quarter_turns([crop for crop in crops if _FLAT < min(crop.shape) / groups.size < _LARGE])
+    faults = _faults(groups, rim(inside), turns)
     centres = (groups.boxes[:, :2] + groups.boxes[:, 2:]) / 2
     for fault, (x, y), size in zip(faults, centres / ink.shape[::-1], extents(groups.boxes), strict=True):
         if fault and size > _SPECK * groups.size:
@@ -59,8 +64,7 @@ def read_page(paper: Paper, darkness: np.ndarray, name: str, rejected: list[Reje
     usable = [index for index, fault in enumerate(faults) if not fault]
     if not usable:
         raise UnusableError("no separate characters were found")
-    crops, centres = [groups.blobs.cut(ink, groups.members[index])[0] for index in usable], centres[usable]
-    turns = quarter_turns(crops)
+    crops, centres = [crops[index] for index in usable], centres[usable]
     for _ in range(turns):
         centres = centres[:, ::-1] * (1, -1)
     lines, other_lines = reading_orders(centres, groups.size)
@@ -87,12 +91,15 @@ def read_single(paper: Paper, darkness: np.ndarray) -> np.ndarray:
     return ink
 
 
-def check_is_hanzi(cut: Cut) -> None:
-    """Refuses a dot or a solid block, which would give a confident, wrong style."""
-    width, height = cut.box[2:] - cut.box[:2]
+def check_is_hanzi(ink: np.ndarray) -> None:
+    """Refuses a dot, bare ruling or a solid block, which would give a confident, wrong style."""
+    left, top, right, bottom = ink_box(ink) or (0, 0, 0, 0)
+    width, height = right - left, bottom - top
     if max(width, height) < SMALLEST_CHARACTER:
         raise UnusableError(f"the ink is under {SMALLEST_CHARACTER} pixels across")
-    filled = np.count_nonzero(cut.ink > SOLID) / cut.zoom**2 / (width * height)
+    if stroke_width(ink) * _FINEST < max(width, height):
+        raise UnusableError("only fine lines, and no character")
+    filled = np.count_nonzero(ink > SOLID) / (width * height)
     if filled > _SOLID_BLOCK and width < 2 * height:
         raise UnusableError("a solid block, not a character")
 
@@ -102,9 +109,9 @@ def _clean(paper: Paper, darkness: np.ndarray) -> np.ndarray:
     return stretch(plain) if paper.is_drawn and plain is darkness else to_ink(without_stains(plain))
 
 
-def _faults(groups: Groups, edge: np.ndarray) -> list[str]:
+def _faults(groups: Groups, edge: np.ndarray, turns: int) -> list[str]:
     """Why each group is no sample, or "" if it is one."""
-    widths, heights = (groups.boxes[:, 2:] - groups.boxes[:, :2]).T / groups.size
+    widths, heights = np.roll((groups.boxes[:, 2:] - groups.boxes[:, :2]).T / groups.size, turns, axis=0)
     touching = groups.blobs.touching(edge)
     at_edge = np.array([touching[members].any() for members in groups.members])
     pieces = np.array([len(members) for members in groups.members])

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,7 +12,7 @@ from PIL import Image
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike, naming_os_errors
 from fontgan_tf.progress import Progress
-from fontgan_tf.scans.pictures import UnusableError, open_pictures
+from fontgan_tf.scans.pictures import WORKING_PIXELS, UnusableError, open_pictures
 
 MAX_FILES = 20_000
 _SYSTEM_NAMES = {"thumbs.db", "desktop.ini", "__macosx"}
@@ -31,11 +32,10 @@ def list_files(paths: Paths) -> dict[Path, bool]:
         with naming_os_errors(path, "read"):
             path.stat()
             named = not path.is_dir()
-            found = 0
-            for found, file in enumerate([path] if named else _visible_files(path), 1):  # noqa: B007
-                files[file] = named or files.get(file, False)
-                if len(files) > MAX_FILES:
-                    raise FontganError(f"{path}: more than the limit of {MAX_FILES:,} sample files")
+            found = [path] if named else list(islice(_visible_files(path), MAX_FILES + 1))
+        files |= {file: named or files.get(file, False) for file in found}
+        if len(files) > MAX_FILES:
+            raise FontganError(f"{path}: more than the limit of {MAX_FILES:,} sample files")
         if not found:
             raise FontganError(f"{path}: the folder holds no files")
     if not files:
@@ -44,7 +44,11 @@ def list_files(paths: Paths) -> dict[Path, bool]:
 
 
 def read_each(
-    paths: Paths, read: Callable[[Path, str, Image.Image], Found], rejected: list[Rejection], progress: Progress
+    paths: Paths,
+    read: Callable[[Path, str, Image.Image], Found],
+    rejected: list[Rejection],
+    progress: Progress,
+    pixels: int = WORKING_PIXELS,
 ) -> Iterator[Found]:
     """What `read` makes of each picture, given its file and name.
 
@@ -57,7 +61,7 @@ def read_each(
         progress(_STAGE, done, len(files))
         before = successes
         try:
-            for name, picture in open_pictures(path):
+            for name, picture in open_pictures(path, pixels):
                 try:
                     found = read(path, name, picture)
                 except UnusableError as error:

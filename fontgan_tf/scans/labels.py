@@ -14,7 +14,9 @@ from fontgan_tf.scans.resemblance import first_shifted, matches
 
 # A name may be numbered or marked as a copy: 12_永, 永-2, 永 (1). 图1 is "picture 1", and 7.png or a.png a serial.
 _NAME = re.compile(
-    r"(?:[0-9]+[ ._-]+)?(?:(?:uni|u\+?)(?P<code>[0-9a-f]{4,6})|(?P<character>[^\x00-\x7f]))(?:[ ._-]+[0-9]+| ?\([0-9]+\))?",
+    r"(?:[0-9]+[ ._-]+)?"
+    r"(?:(?:uni|u\+?)(?P<code>[0-9a-f]{4,6})|(?P<character>[^\x00-\x7f]))"
+    r"(?:[ ._-]+[0-9]+| ?\([0-9]+\))?",
     re.IGNORECASE,
 )
 _UNPRINTABLE = ("Cc", "Cs", "Cf", "Zs", "Zl", "Zp")
@@ -58,7 +60,7 @@ def label_from_text(readings: Sequence[Reading], text: str) -> None:
 
 
 def _order_by_labels(reading: Reading, labels: list[str]) -> None:
-    """Reads a page in columns instead of rows, or the reverse, if the characters then clearly look more like the text."""
+    """Reads a page in columns instead of rows, or the reverse, if it then clearly looks more like the text."""
     if len(labels) > _CHECKED_AT_ONCE:
         return
     scores = matches([cut.ink for cut in reading.cuts], labels)

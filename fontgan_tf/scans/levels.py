@@ -3,13 +3,17 @@
 import numpy as np
 from PIL import Image, ImageFilter
 
+from fontgan_tf.ink.strokes import stroke_width
 from fontgan_tf.scans.blobs import SOLID, Blobs, split_level
-from fontgan_tf.scans.morphology import dilate, minus, opening, subsample
+from fontgan_tf.scans.morphology import border, closing, dilate, erode, minus, opening, subsample
 from fontgan_tf.scans.pictures import UnusableError
 
 BLANK = "blank, or too faint to read"
 FAINTEST_INK = 32
+LEAST_STROKES = 12
+"""The strokes of a word or a character, laid end to end, are at least this many pen widths long."""
 
+_DEEPEST_SHADOW = 130
 # As shares of the darkness of the strokes nearby: where ink starts, and where it is solid.
 _RAMP = (0.2, 0.8)
 # A blob is kept if its darkest point reaches these shares of the strokes around it, and of the page's.
@@ -19,6 +23,7 @@ _PAGE_SHARE = 0.45
 _NEAR, _STAIN, _AROUND = 3, 5, 16
 # In pixels. Wider strokes lose nothing, and their edges lose the paper's grain.
 _ROOM_TO_SMOOTH = 3.5
+_EDGE_WIDTH = 5
 # In squared stroke widths. A written dot has at least one.
 _SPECK_AREA = 0.5
 
@@ -51,7 +56,7 @@ def without_stains(darkness: np.ndarray) -> np.ndarray:
 def to_ink(darkness: np.ndarray) -> np.ndarray:
     """Ink 255 on paper 0. Each stroke is judged against its neighbours, so a pen may fade or change across a page."""
     mask = strong(darkness)
-    if not mask.any():
+    if not mask.any() or _is_grain(darkness, mask) or _is_shadow(darkness, mask):
         raise UnusableError(BLANK)
     pen = pen_width(mask)
     if pen > _ROOM_TO_SMOOTH:
@@ -69,6 +74,20 @@ def to_ink(darkness: np.ndarray) -> np.ndarray:
     around = blobs.mean(dilate(darkness, round(_AROUND * pen))[blobs.ys, blobs.xs])
     dark_enough = peaks >= np.maximum(_NEARBY_SHARE * around, max(_PAGE_SHARE * page, FAINTEST_INK))
     return blobs.keep(ink, dark_enough & (blobs.areas >= max(_SPECK_AREA * pen**2, 3)))
+
+
+def _is_grain(darkness: np.ndarray, mask: np.ndarray) -> bool:
+    """Whether the darkest parts are too faint and soft for ink: a shadow's edge, or the top of the noise."""
+    blurred = np.asarray(Image.fromarray(darkness).filter(ImageFilter.BoxBlur(1)))
+    contrast = blurred - erode(blurred, _EDGE_WIDTH + max(darkness.shape) // 200)
+    return bool(np.quantile(contrast[mask], 0.99) < FAINTEST_INK)
+
+
+def _is_shadow(darkness: np.ndarray, mask: np.ndarray) -> bool:
+    """Whether all there is is one pale, stubby shape that reaches in from the picture's edge."""
+    if not border(mask).any() or np.median(darkness[mask]) > _DEEPEST_SHADOW:
+        return False
+    return bool(mask.sum() < LEAST_STROKES * stroke_width(closing(mask, 3) * np.uint8(255)) ** 2)
 
 
 def stretch(darkness: np.ndarray) -> np.ndarray:

@@ -33,8 +33,10 @@ from fontgan_tf.scans.text_lines import Word
 MAX_WORDS = 2000
 """Only this many of the best words are kept."""
 
+# Words end up 64 pixels high. A 12-megapixel JPEG decodes to this size at half scale, which is quicker.
+_PIXELS = 3_000_000
 _LEAST_SPREAD = 1.5
-_SAME_SCALE = 2.0
+_SAME_SCALE = 1.7
 # In the convention's pixels: anything narrower is punctuation, a word this wide shows the hand fully,
 # and a level stroke this long is what is left of an underline.
 _NARROWEST, _WIDE_ENOUGH = 12, 80
@@ -93,7 +95,7 @@ def read_line_samples(paths: Paths, progress: Progress = silent) -> LineSamples:
     rejected: list[Rejection] = []
     words: list[_Framed] = []
     gaps: list[int] = []
-    for pages in _sets_of_one_scale(read_each(paths, _read, rejected, progress)):
+    for pages in _sets_of_one_scale(read_each(paths, _read, rejected, progress, _PIXELS)):
         framed, spaces = _frame(pages)
         words = sorted(words + framed, key=lambda word: word.flaw)[:MAX_WORDS]
         gaps += spaces[: MAX_WORDS - len(gaps)]
@@ -117,7 +119,8 @@ def _sets_of_one_scale(pages: Iterator[_Page]) -> Iterator[list[_Page]]:
         else:
             yield [page]
     for waiting in folders.values():
-        scales = np.log([_scale([page]) for page in waiting])
+        # A word's height depends on its letters, but the pen's width only on the scale.
+        scales = np.log([stroke_width(page.lines[0][0].placed.ink) for page in waiting])
         while waiting:
             alike = np.abs(scales - np.quantile(scales, 0.5, method="lower")) < np.log(_SAME_SCALE)
             yield [page for page, same in zip(waiting, alike, strict=True) if same]

@@ -46,8 +46,8 @@ def erase_marks(darkness: np.ndarray, blobs: Blobs, rings: np.ndarray) -> np.nda
     """The darkness without the nested squares, and without the QR codes that some of them are the corners of."""
     if not rings.size:
         return darkness
-    page = Image.fromarray(darkness)
-    draw = ImageDraw.Draw(page := page.copy())
+    page = Image.fromarray(darkness).copy()
+    draw = ImageDraw.Draw(page)
     for box in blobs.boxes[rings]:
         draw.rectangle((box + np.array([-2, -2, 2, 2])).tolist(), 0)
     centres, sizes = blobs.centres[rings], extents(blobs.boxes[rings])

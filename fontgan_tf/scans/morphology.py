@@ -10,7 +10,7 @@ def slide(image: np.ndarray, combine: np.ufunc, length: int, direction: tuple[fl
     """
     reach, covered = length // 2, 0
     while covered < reach:
-        step = min(covered + 1 + covered // 2, reach - covered)
+        step = min(covered + 1, reach - covered)
         down, right = (round((covered + step) * part) - round(covered * part) for part in direction)
         (rows, other_rows), (columns, other_columns) = _overlap(down), _overlap(right)
         here, there, result = (rows, columns), (other_rows, other_columns), image.copy()

@@ -7,9 +7,11 @@ from PIL import Image, ImageDraw, ImageOps
 
 from fontgan_tf.scans.blobs import Blobs
 from fontgan_tf.scans.morphology import border, closing, dilate, erode, minus, opening, subsample, tiles
+from fontgan_tf.scans.pictures import UnusableError
 from fontgan_tf.scans.polarity import ink_is_light
 
 _MIN_CONTRAST = 24
+_SMALLEST_PAGE = 300
 _SURVEY_SIDE = 600
 _MAP_SIDE = 200
 # Windows, as shares of the longer side, that are tried for wiping out the strokes.
@@ -58,15 +60,18 @@ def find_paper(picture: Image.Image) -> Paper:
     if not bands and _is_drawn(grey):
         return Paper(_darkness(grey, grey.max(keepdims=True)), is_drawn=True)
     share = _stroke_window(subsample(grey, _SURVEY_SIDE))
-    # What lies along the picture's edge is a desk, unless the strokes are broad: then it may be one, cropped tight.
-    padded = share <= _FINE_WRITING or np.quantile(border(grey), 0.97) < 0.8 * np.quantile(
-        subsample(grey, _MAP_SIDE), 0.8
-    )
-    bare = [_bare_paper(band, round(share * max(grey.shape)), padded) for band in (grey, *bands)]
+    is_page = share <= _FINE_WRITING and min(grey.shape) >= _SMALLEST_PAGE
+    on_desk = np.quantile(border(grey), 0.97) < 0.8 * np.quantile(subsample(grey, _MAP_SIDE), 0.8)
+    # In a crop of a word or a character, what is dark along the edge is a stroke, not a desk.
+    bare = [_bare_paper(band, round(share * max(grey.shape)), is_page or on_desk) for band in (grey, *bands)]
     darkness, *colours = (_darkness(band, light) for band, light in zip((grey, *bands), bare, strict=True))
-    # Between fine strokes the paper itself shows, and tells its edge more exactly.
-    outline = _outline([grey, *bands], darkness) if share <= _FINE_WRITING else _outline(bare, np.zeros_like(darkness))
-    return Paper(darkness, tuple(colours), outline)
+    if is_page:
+        if np.median(subsample(_middle(darkness), _MAP_SIDE)) > 2 * _MIN_CONTRAST:
+            raise UnusableError("shows no bare paper")
+        # Between fine strokes the paper itself shows, and tells its edge more exactly.
+        return Paper(darkness, tuple(colours), _outline([grey, *bands], darkness))
+    may_have_desk = on_desk or min(grey.shape) >= _SMALLEST_PAGE
+    return Paper(darkness, tuple(colours), _outline(bare, np.zeros_like(darkness)) if may_have_desk else None)
 
 
 def _bare_paper(band: np.ndarray, window: int, padded: bool) -> np.ndarray:
@@ -92,16 +97,19 @@ def _is_drawn(grey: np.ndarray) -> bool:
     return paper - ink > _MIN_CONTRAST and stray <= 0.01 * np.count_nonzero(marked) and marked.mean() < 0.8
 
 
+def _middle(image: np.ndarray) -> np.ndarray:
+    height, width = image.shape
+    return image[height // 5 : height - height // 5, width // 5 : width - width // 5]
+
+
 def _stroke_window(grey: np.ndarray) -> float:
     """Twice the smallest window that wipes out nearly all the sharp edges that any window can."""
-    height, width = grey.shape
 
     def steps(image: np.ndarray) -> np.ndarray:
-        middle = image[height // 5 : height - height // 5, width // 5 : width - width // 5]
-        return dilate(middle, 3) - erode(middle, 3)
+        return dilate(_middle(image), 3) - erode(_middle(image), 3)
 
     # The edges of shadows and of a desk's grain are gentler than those of ink.
-    sharp = 0.4 * steps(grey).max()
+    sharp = max(0.4 * steps(grey).max(), _MIN_CONTRAST)
     closed = (closing(grey, round(share * max(grey.shape))) for share in (0, *_WINDOWS, 1 / 3))
     whole, *left, lasting = (np.count_nonzero(steps(image) > sharp) for image in closed)
     allowed = lasting + _EDGES_LEFT * (whole - lasting)
@@ -119,9 +127,8 @@ def _outline(bands: list[np.ndarray], darkness: np.ndarray) -> np.ndarray | None
     grain = tile_quantile(darkness, 0.4)
     rows, columns = grain.shape
     brightness, *colours = (np.log(tile_quantile(band, 0.75) + 8.0) for band in bands)
-    middle = np.zeros(grain.shape, bool)
-    middle[rows // 4 : rows - rows // 4, columns // 4 : columns - columns // 4] = True
-    surely = middle & (brightness >= np.quantile(brightness[middle], 0.7))
+    surely = np.zeros(grain.shape, bool)
+    _middle(surely)[:] = _middle(brightness) >= np.quantile(_middle(brightness), 0.75)
     like = brightness > np.median(brightness[surely]) + np.log(_DEEPEST_SHADOW)
     like &= ~opening(closing(grain > 2 * np.median(grain[surely]) + _MIN_CONTRAST / 2, 3), 7)
     if colours:

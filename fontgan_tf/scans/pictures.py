@@ -16,6 +16,7 @@ WORKING_PIXELS = 4_500_000
 
 _SMALLEST_SIDE = 4
 _IMAGE_FORMATS = ("PNG", "JPEG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF", "PPM")
+_LONGEST_PDF_SIDE = 10_000
 _LIGHT_INK = 160
 _TOO_LARGE = f"larger than the limit of {MAX_PIXELS // 10**6} megapixels"
 
@@ -26,20 +27,20 @@ class UnusableError(Exception):
     """A file or page gives no sample. The message is the reason, without the name."""
 
 
-def open_pictures(path: Path) -> Iterator[tuple[str, Image.Image]]:
-    """Each page of a file with its name, in mode L or RGB, one at a time."""
+def open_pictures(path: Path, pixels: int = WORKING_PIXELS) -> Iterator[tuple[str, Image.Image]]:
+    """Each page of a file with its name, in mode L or RGB and of at most `pixels` pixels, one at a time."""
     try:
         with path.open("rb") as file:
             is_pdf = file.read(5) == b"%PDF-"
     except OSError as error:
         raise UnusableError(f"cannot read it: {error.strerror}") from error
-    for number, (count, picture) in enumerate(_pdf_pages(path) if is_pdf else _image_pages(path), 1):
+    for number, (count, picture) in enumerate((_pdf_pages if is_pdf else _image_pages)(path, pixels), 1):
         if count > MAX_PAGES:
             raise UnusableError(f"has {count} pages, more than the limit of {MAX_PAGES}")
         yield f"{path}, page {number}" if count > 1 else str(path), picture
 
 
-def _pdf_pages(path: Path) -> Iterator[tuple[int, Image.Image]]:
+def _pdf_pages(path: Path, pixels: int) -> Iterator[tuple[int, Image.Image]]:
     import pypdfium2
 
     try:
@@ -48,14 +49,14 @@ def _pdf_pages(path: Path) -> Iterator[tuple[int, Image.Image]]:
             document.init_forms()
             for page in document:
                 width, height = page.get_size()
-                scale = min(math.sqrt(WORKING_PIXELS / (width * height)), WORKING_PIXELS**0.6 / max(width, height))
+                scale = min(math.sqrt(pixels / (width * height)), _LONGEST_PDF_SIDE / max(width, height))
                 yield len(document), page.render(scale=scale).to_pil().convert("RGB")
                 page.close()
     except pypdfium2.PdfiumError as error:
         raise UnusableError("the PDF is truncated, damaged or locked with a password") from error
 
 
-def _image_pages(path: Path) -> Iterator[tuple[int, Image.Image]]:
+def _image_pages(path: Path, pixels: int) -> Iterator[tuple[int, Image.Image]]:
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(path, formats=_IMAGE_FORMATS)
@@ -64,7 +65,7 @@ def _image_pages(path: Path) -> Iterator[tuple[int, Image.Image]]:
             count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
             for index in range(count):
                 image.seek(index)
-                yield count, _decoded(image)
+                yield count, _decoded(image, pixels)
     except Image.DecompressionBombError as error:
         raise UnusableError(_TOO_LARGE) from error
     except Image.UnidentifiedImageError as error:
@@ -73,21 +74,23 @@ def _image_pages(path: Path) -> Iterator[tuple[int, Image.Image]]:
         raise UnusableError("the image is truncated or damaged") from error
 
 
-def _decoded(image: Image.Image) -> Image.Image:
+def _decoded(image: Image.Image, pixels: int) -> Image.Image:
     if image.width * image.height > MAX_PIXELS:
         raise UnusableError(_TOO_LARGE)
     if min(image.size) < _SMALLEST_SIDE:
         raise UnusableError(f"only {image.width} x {image.height} pixels")
-    image.draft(None, _working_size(image))
+    image.draft(None, _working_size(image, pixels))
     with warnings.catch_warnings(action="ignore"):
         image.load()
         picture = _opaque(image) if image.has_transparency_data and not _is_deep(image) else _eight_bit(image)
-        picture = picture.resize(_working_size(picture), Image.Resampling.HAMMING, reducing_gap=2)
+        # The orientation is among these facts, and must outlast the conversion.
+        picture.info = {key: value for key, value in image.info.items() if key != "transparency"}
+        picture = picture.resize(_working_size(picture, pixels), Image.Resampling.HAMMING, reducing_gap=2)
         return ImageOps.exif_transpose(picture)
 
 
-def _working_size(image: Image.Image) -> tuple[int, int]:
-    scale = min(1.0, math.sqrt(WORKING_PIXELS / (image.width * image.height)))
+def _working_size(image: Image.Image, pixels: int) -> tuple[int, int]:
+    scale = min(1.0, math.sqrt(pixels / (image.width * image.height)))
     return max(_SMALLEST_SIDE, round(image.width * scale)), max(_SMALLEST_SIDE, round(image.height * scale))
 
 
@@ -102,9 +105,7 @@ def _eight_bit(image: Image.Image) -> Image.Image:
     # Scanners fill 10, 12 or 16 of the bits, and floats run to 1 or to 255, so the brightest value is taken as white.
     values = np.nan_to_num(np.asarray(image, np.float32), posinf=0).clip(0)
     values *= 255 / (values.max() or 1)
-    picture = Image.fromarray(np.rint(values, out=values).astype(np.uint8))
-    picture.info = image.info
-    return picture
+    return Image.fromarray(np.rint(values, out=values).astype(np.uint8))
 
 
 def _opaque(image: Image.Image) -> Image.Image:
@@ -115,5 +116,4 @@ def _opaque(image: Image.Image) -> Image.Image:
     has_dark = sum(shown[:_LIGHT_INK]) > sum(shown) // 1000
     picture = Image.new("RGB", image.size, "white" if has_dark else "black")
     picture.paste(layers, mask=alpha)
-    picture.info = image.info
     return picture

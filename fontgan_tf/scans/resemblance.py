@@ -1,4 +1,4 @@
-"""How much samples look like printed characters: enough to turn a page upright and to check typed labels, not to read."""
+"""How much samples look like printed characters: enough to turn a page upright and to check typed labels."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -11,7 +11,7 @@ from fontgan_tf.fonts.face import commonest_hanzi, kai
 from fontgan_tf.ink.glyph_frame import ink_box
 
 _SIDE, _CELL, _DIRECTIONS = 48, 6, 4
-_KNOWN = 500
+_KNOWN = 200
 _LEAST_FOR_TURNING, _MOST_FOR_TURNING = 4, 60
 _SURE = 3.0
 _SHIFT_COST, _SHIFT_EVIDENCE = 0.5, 7.0

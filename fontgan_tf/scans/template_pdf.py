@@ -20,7 +20,10 @@ _DOT, _DOT_GREY, _BORDER_PITCH, _GUIDE_PITCH = 0.2, 0.4, 0.75, 1.5
 _LATIN_GUIDES = (0.26, 0.44, 0.78)  # Capital height, x-height and baseline, as shares of the cell from its top.
 _TEXT_LEFT = 9
 _CHINESE = "请用深色笔把每个字写在它下方的格子里，不想写的可以留空。拍照时请拍全四角的方块。"
-_ENGLISH = "Write each character in the cell below it, with a dark pen. Skip any you like. Keep all four corner squares in the photo."
+_ENGLISH = (
+    "Write each character in the cell below it, with a dark pen. Skip any you like. "
+    "Keep all four corner squares in the photo."
+)
 
 
 def write_template(path: PathLike, pages: int = 1, paper: str = "a4") -> None:

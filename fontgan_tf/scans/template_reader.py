@@ -17,6 +17,7 @@ from fontgan_tf.scans.straighten import clockwise, homography, project, warp
 
 _PIXELS_PER_MM = 8
 _CANDIDATE_MARKS = 8
+_GREATEST_FORESHORTENING = 5
 _LEAST_ANCHORS = 20
 _EMPTY = "nothing is written on this template page"
 # In millimetres.
@@ -38,6 +39,8 @@ class TemplatePage:
 def find_template(blobs: Blobs, rings: np.ndarray) -> TemplatePage | None:
     """The template page in a picture with these blobs and nested squares, or None if it shows something else."""
     for four in combinations(rings[:_CANDIDATE_MARKS], 4):
+        if blobs.areas[four[0]] > _GREATEST_FORESHORTENING * blobs.areas[four[3]]:
+            continue
         corners = clockwise(blobs.centres[list(four)])
         for turn in range(4):
             to_picture = homography(layout.MARKS, np.roll(corners, turn, axis=0))

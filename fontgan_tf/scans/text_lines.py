@@ -8,9 +8,11 @@ from scipy import ndimage
 
 from fontgan_tf.ink.line_frame import PlacedInk
 from fontgan_tf.scans.blobs import SOLID, Blobs, split_level, weighted_quantile
+from fontgan_tf.scans.levels import pen_width
 from fontgan_tf.scans.morphology import dilate
 
 _HEIGHT_TO_PITCH, _STRIPS, _CLEAR_REPEAT = 0.6, 6, 0.3
+_LEAST_PENS = 5
 # In letter heights.
 _CELLS_PER_HEIGHT = 6
 _BLUR = (0.35, 1.8)
@@ -18,7 +20,7 @@ _LEAST_LINE_PITCH = 0.8
 _TALLEST = 5
 _DASH = 0.5
 _FURTHEST = 1.3
-_LENGTH_PER_BEND = 9
+_LENGTH_PER_BEND = 5
 # A piece with this share of its ink nearer to another line is two words that touch.
 _SHARED = 0.3
 # In standard deviations of the ink about its line: the letters' bodies, and the limits of the gap that parts words.
@@ -37,11 +39,13 @@ class Word:
 def letter_height(blobs: Blobs) -> float:
     """The height of a typical piece of ink: between the x-height and the full height of a line."""
     height = weighted_quantile(blobs.boxes[:, 3] - blobs.boxes[:, 1], np.sqrt(blobs.areas), 0.6)
-    return min(height, _HEIGHT_TO_PITCH * _line_pitch(blobs))
+    by_pitch = _HEIGHT_TO_PITCH * _line_pitch(blobs)
+    # What repeats within a few pen widths is the bars of letters.
+    return by_pitch if _LEAST_PENS * pen_width(blobs.labels > 0) < by_pitch < height else height
 
 
 def _line_pitch(blobs: Blobs) -> float:
-    """The distance at which the ink repeats down the page, which holds where lines touch. Infinite under three lines."""
+    """The distance at which the ink repeats down the page, even where lines touch. Infinite under three lines."""
     ys, strips = blobs.ys - blobs.ys.min(), blobs.xs * _STRIPS // blobs.labels.shape[1]
     length = int(ys.max()) + 1
     profiles = np.bincount(strips * length + ys, minlength=_STRIPS * length).reshape(_STRIPS, -1).astype(float)
