@@ -41,6 +41,11 @@ def unpack(description: Mapping[str, Any], arrays: Arrays, source: PathLike, *cl
     return model
 
 
+def stored_copy(model: Model) -> Model:
+    """A copy of `model` that computes just what it would once saved and loaded."""
+    return unpack(*pack(model), "a copy", type(model))
+
+
 def save_model(model: keras.Model, path: PathLike, notes: Mapping[str, Any], shard_bytes: float = np.inf) -> None:
     """Writes `model` with `notes`, which say how it was trained and include its `preset`.
 

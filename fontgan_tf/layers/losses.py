@@ -2,11 +2,22 @@
 
 from keras import ops
 
+from fontgan_tf.layers.pixels import gaussian_blur
 from fontgan_tf.layers.tensor import Tensor
 
 
 def l1(one: Tensor, other: Tensor) -> Tensor:
     return ops.mean(ops.abs(ops.cast(one, "float32") - ops.cast(other, "float32")))
+
+
+def dissimilarity(one: Tensor, other: Tensor) -> Tensor:
+    """1 - SSIM of one-channel images from 0 to 1, in a Gaussian window of 2 px.
+
+    Its first constant is ten times the usual, or the faintest grey on paper would dominate the gradient.
+    """
+    a, b, aa, bb, ab = (gaussian_blur(x, 2.0) for x in (one, other, one * one, other * other, one * other))
+    luminance = (2 * a * b + 1e-3) / (a * a + b * b + 1e-3)
+    return 1 - ops.mean(luminance * (2 * (ab - a * b) + 9e-4) / (aa - a * a + bb - b * b + 9e-4))
 
 
 def pixel_cross_entropy(logits: Tensor, ink: Tensor) -> Tensor:

@@ -27,6 +27,11 @@ def to_ink(pixels: Tensor) -> Tensor:
     return ops.cast(pixels, "float32")[..., None] / 255
 
 
+def contrast(ink: Tensor, edge: Tensor, slope: Tensor) -> Tensor:
+    """Ink with its outline moved to the level `edge`, and `slope` times as sharp."""
+    return ops.clip((ink - edge) * slope + 0.5, 0, 1)
+
+
 def _blur_matrix(sigma: Tensor, size: int) -> Tensor:
     spread = ops.reshape(ops.cast(sigma, "float32"), (-1, 1, 1))
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter
 
 from fontgan_tf.datasets.glyph_corpus import GlyphCorpus
-from fontgan_tf.glyphs.fewshot.invention import invent
+from fontgan_tf.glyphs.invention import invent
 
 # Cursive, pixel and outline faces teach little about the rest, and are poor content. So are the next three.
 _ODD_FACES = ("liujian", "sousyo", "cubic", "dot", "rampart", "train", "soseki")

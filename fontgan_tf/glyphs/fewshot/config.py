@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from fontgan_tf.errors import FontganError
+
 
 @dataclass(frozen=True)
 class FewShotConfig:
@@ -16,3 +18,8 @@ class FewShotConfig:
     targets: int = 6
     references: int = 8
     learning_rate: float = 8e-4
+
+    def __post_init__(self) -> None:
+        for name, unit in (("channels", 12), ("attention_size", 4)):
+            if getattr(self, name) % unit:
+                raise FontganError(f"{name} must be a multiple of {unit}; received {getattr(self, name)}")

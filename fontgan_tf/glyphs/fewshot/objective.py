@@ -8,7 +8,7 @@ from keras import ops
 from fontgan_tf.glyphs.fewshot.config import FewShotConfig
 from fontgan_tf.glyphs.fewshot.critics import Aligner, FaceCritic, Recogniser
 from fontgan_tf.glyphs.fewshot.generator import FewShotGenerator
-from fontgan_tf.glyphs.fewshot.invention import restyle
+from fontgan_tf.glyphs.invention import restyle
 from fontgan_tf.ink.glyph_frame import SIZE
 from fontgan_tf.layers.losses import class_cross_entropy, kl_to_prior, l1, pixel_cross_entropy
 from fontgan_tf.layers.patch_critic import called_real, critic_loss

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from fontgan_tf.errors import FontganError
+
 
 @dataclass(frozen=True)
 class PaperConfig:
@@ -30,3 +32,9 @@ class PaperConfig:
     reconstruction: float = 10.0
     cycle: float = 10.0
     style_regression: float = 10.0
+
+    def __post_init__(self) -> None:
+        if self.size not in (32, 64, 128):
+            raise FontganError(f"size must be 32, 64 or 128; received {self.size}")
+        if 2**self.critic_scales > self.size:
+            raise FontganError(f"{self.size} px images cannot be halved for {self.critic_scales} critic_scales")

@@ -34,8 +34,6 @@ class PaperGenerator(GlyphGenerator):
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        if size < 1 or SIZE % size or size % 4:
-            raise ValueError(f"size must divide {SIZE} and be a multiple of 4; received {size}")
         self.size, self.style_size = size, style_size
         self.content_encoder = PaperContentEncoder(width, blocks, opposite and opposite.content_encoder.blocks[-1])
         self.style_encoder = PaperStyleEncoder(width, style_size)
