@@ -54,7 +54,7 @@ class CharacterSamples:
             label, caption = self.labels[index], Image.new("L", (SIZE, _CAPTION))
             words = str(index + 1) if label is None else label if label in kai().characters else f"U+{ord(label):04X}"
             ImageDraw.Draw(caption).text((4, 2), words, 150, font)
-            cells.append(np.vstack([caption, self.images[index]]))
+            cells.append(np.vstack([np.asarray(caption), self.images[index]]))
         columns = max(_SHEET_COLUMNS, round(len(cells) ** 0.5))
         return tile([cells[start : start + columns] for start in range(0, len(cells), columns)])
 

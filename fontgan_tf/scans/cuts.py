@@ -14,7 +14,7 @@ from fontgan_tf.scans.blobs import extents
 
 _KEPT_SIDE = 200
 _EDGE = 2
-# Characters of one scale lie in this range about their median size. A smaller one with the same pen is merely small.
+# Characters of one scale lie in this range about a fairly large one. A smaller one with the same pen is merely small.
 _SIZE_RANGE = (0.7, 1.4)
 _THINNER_PEN = 0.72
 # How far, as a share of their size, characters on equal canvases may stray and still count as placed on purpose.
@@ -111,7 +111,7 @@ def _sets_of_one_scale(cuts: Sequence[Cut], group: list[int]) -> Iterator[list[i
         sizes = np.array([extents(cuts[index].box) for index in hanzi])
         pens = np.array([stroke_width(cuts[index].ink) / cuts[index].zoom for index in hanzi])
         while hanzi.size:
-            ratios = sizes / np.quantile(sizes, 0.5, method="higher")
+            ratios = sizes / np.quantile(sizes, 0.7, method="higher")
             alike = (ratios >= _SIZE_RANGE[0]) & (ratios <= _SIZE_RANGE[1])
             alike |= (ratios < 1) & (pens > _THINNER_PEN * np.median(pens[alike]))
             yield [*hanzi[alike], *others]

@@ -52,7 +52,7 @@ def _covered(shape: tuple[int, ...], boxes: np.ndarray) -> np.ndarray:
 
 
 def _share_inside(mask: np.ndarray, boxes: np.ndarray) -> float:
-    return np.count_nonzero(_covered(mask.shape, boxes) & mask) / max(np.count_nonzero(mask), 1)
+    return float(_covered(mask.shape, boxes)[mask].mean())
 
 
 def _without_light_guides(darkness: np.ndarray) -> np.ndarray:

@@ -17,6 +17,7 @@ NO_WORDS = "no handwritten words were found"
 
 # In letter heights: the shortest rule or underline, the shortest margin line, and the largest word image.
 _RULE_ACROSS, _RULE_DOWN, _WORD_IMAGE = 3.5, 5, (10, 2.6)
+_NARROWEST_WORD = 12  # Pixels.
 _REST_OF_RULE = 0.85
 _ROUGH_PIXELS = 600_000
 _LEAST_WORDS, _TALLER = 6, 1.3
@@ -58,6 +59,8 @@ def _check_is_writing(words: list[np.ndarray]) -> None:
     """Refuses dots, commas and bits of ruling: writing is longer, and some of its columns cross two strokes."""
     for ink in words:
         crossings = np.count_nonzero(np.diff(ink > SOLID, axis=0, prepend=False, append=False), axis=0) // 2
+        if ink.shape[1] < _NARROWEST_WORD:
+            continue
         if ink.sum() / 255 > LEAST_STROKES * stroke_width(ink) ** 2 and np.sum(crossings > 1) > ink.shape[1] / 10:
             return
     raise UnusableError(NO_WORDS)
@@ -70,7 +73,8 @@ def _rough_writing(darkness: np.ndarray) -> np.ndarray:
         raise UnusableError(BLANK)
     length = max(30 * pen_width(mask), max(mask.shape) / 12)
     ruled = np.maximum(Rules(darkness, length).level, Rules(darkness, 2 * length, down=True).level)
-    mask = strong(darkness * (dilate(ruled, 3) <= darkness // 3))
+    writing = darkness * (dilate(ruled, 3) <= darkness // 3)
+    mask = strong(writing) & (writing > np.median(darkness[mask]) / 2)
     if not mask.any():
         raise UnusableError(NO_WORDS)
     return mask

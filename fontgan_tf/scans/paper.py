@@ -94,7 +94,7 @@ def _is_drawn(grey: np.ndarray) -> bool:
     near_stroke = dilate(grey < paper - (paper - ink) // 2, 7)
     broad = erode(marked & (grey > ink + (paper - ink) // 8), 7)
     stray = np.count_nonzero(marked & ~near_stroke | broad)
-    return paper - ink > _MIN_CONTRAST and stray <= 0.01 * np.count_nonzero(marked) and marked.mean() < 0.8
+    return bool(paper - ink > _MIN_CONTRAST and stray <= 0.01 * np.count_nonzero(marked) and marked.mean() < 0.8)
 
 
 def _middle(image: np.ndarray) -> np.ndarray:

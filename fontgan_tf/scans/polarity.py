@@ -10,8 +10,13 @@ _MIN_CONTRAST = 24
 _FINE, _BROAD = 1 / 80, 0.27
 # A written sheet is this solid, and has at least this many marks on it.
 _SOLID_SHEET, _LEAST_MARKS = 0.8, 6
-_PLAIN, _LONGEST_OUTLINE = 0.2, 25
-_MAJORITY = 0.15
+_MARKED_CARD = 0.25
+# A character's outline is shorter than this many sides, and it covers less than this share of its picture.
+_LONGEST_OUTLINE, _FULLEST = 25, 0.65
+# How much a flat colour varies, and a plain ground as a share of the contrast.
+_FLAT, _PLAIN = 6, 0.2
+_MAJORITY, _GREAT_MAJORITY = 0.15, 0.4
+_SMALLEST_PAGE = 250
 
 
 def ink_is_light(grey: np.ndarray) -> bool:
@@ -19,19 +24,42 @@ def ink_is_light(grey: np.ndarray) -> bool:
     darkest, lightest = int(grey.min()), int(grey.max())
     low, high = np.quantile(border(grey), (0.02, 0.98))
     darker, lighter = low - darkest, lightest - high
-    if darker > max(2 * lighter, _MIN_CONTRAST) and not _has_sheet(grey < darkest + darker / 2):
-        return False
-    if lighter > max(2 * darker, _MIN_CONTRAST):
-        light = grey > high + lighter / 2
-        # A shape on a plain ground is a character if it is simple. Otherwise it may be a ruled or shadowed sheet.
-        outline = np.count_nonzero(np.diff(light, axis=0)) + np.count_nonzero(np.diff(light, axis=1))
-        simple = high - low < _PLAIN * lighter and outline < _LONGEST_OUTLINE * max(grey.shape)
-        if simple and light.mean() < 0.55 and not _has_sheet(light):
-            return True
+    is_light = bool(lighter > darker)
+    shape = grey > high + lighter / 2 if is_light else grey < low - darker / 2
+    is_simple = max(darker, lighter) > max(2 * min(darker, lighter), _MIN_CONTRAST) and _is_simple(shape)
+    # However heavy, a simple shape in one flat colour on another is a character. No photographed sheet is flat.
+    if is_simple and high - low <= _FLAT and _is_flat(grey[erode(shape, 5)]):
+        return is_light != _is_card(shape)
+    if min(grey.shape) > _SMALLEST_PAGE and _vote(grey, (24,)) > _GREAT_MAJORITY:
+        return True
+    if is_simple and (not is_light or high - low < _PLAIN * lighter) and not _has_sheet(shape):
+        return is_light
     dark = grey < (darkest + lightest) / 2
     # Large tiles would take a whole sheet for ink.
     counts = (24, 8) if _has_sheet(~dark) else (24, 8, 3, 1)
-    return _vote(grey, counts) > _MAJORITY and (border(dark).mean() > 0.5 or _has_sheet(dark))
+    return bool(_vote(grey, counts) > _MAJORITY and (border(dark).mean() > 0.5 or _has_sheet(dark)))
+
+
+def _is_simple(shape: np.ndarray) -> bool:
+    outline = np.count_nonzero(np.diff(shape, axis=0)) + np.count_nonzero(np.diff(shape, axis=1))
+    return bool(outline < _LONGEST_OUTLINE * max(shape.shape) and shape.mean() < _FULLEST)
+
+
+def _is_flat(values: np.ndarray) -> bool:
+    return bool(values.size and np.ptp(np.quantile(values, (0.25, 0.75))) <= _FLAT)
+
+
+def _cropped(mask: np.ndarray) -> np.ndarray:
+    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
+    return mask[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+
+
+def _is_card(shape: np.ndarray) -> bool:
+    """Whether the shape is an exact rectangle with a few marks in it that, unlike the gaps of 国, line no frame."""
+    marks = ~_cropped(shape)[1:-1, 1:-1]
+    if border(marks).any() or not 0 < marks.mean() < _MARKED_CARD:
+        return False
+    return bool(border(_cropped(marks)).mean() < _MARKED_CARD)
 
 
 def _has_sheet(mask: np.ndarray) -> bool:

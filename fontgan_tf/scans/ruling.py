@@ -3,13 +3,15 @@
 import numpy as np
 from PIL import Image
 
-from fontgan_tf.scans.levels import run_lengths
+from fontgan_tf.scans.levels import BLANK, run_lengths, strong
 from fontgan_tf.scans.morphology import dilate, minus, opening, slide
+from fontgan_tf.scans.pictures import UnusableError
 
 FAINTEST_RULE = 14
 _MAX_SLOPE = 0.2
 _MAX_SLOPES = 41
 _SQUEEZE = 4
+_LEAST_WRITING = 60  # Pixels clear of the rules.
 # A rule's darkness varies along it. What is this much darker than its faintest stretch is ink written over it.
 _INK_OVER_RULE = 1.5
 
@@ -50,6 +52,9 @@ class Rules:
 
 def erase_rules(darkness: np.ndarray, across: Rules, down: Rules, share: float = 0.9) -> np.ndarray:
     """The darkness without both sets of lines, up to this quantile of their thickness."""
+    ruled = dilate(across.level | down.level, 5) > 0
+    if ruled.any() and np.count_nonzero(strong(darkness) & ~ruled) < _LEAST_WRITING:
+        raise UnusableError(BLANK)
     darkness = across.erase(darkness, share)
     # Where two rules cross, each passes for a stroke on the other until that one is gone.
     return across.erase(down.erase(darkness, share), share) if down.level.any() else darkness

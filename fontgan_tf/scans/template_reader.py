@@ -66,7 +66,7 @@ def _has_anchors(blobs: Blobs, rings: np.ndarray) -> bool:
     """Whether there are many solid squares of the anchors' size, apart from those at the centre of other marks."""
     ring_area = layout.MARK_SIDE**2 * 24 / 49
     ratios = blobs.areas[solid_squares(blobs)] / blobs.areas[rings[0]] * ring_area / layout.ANCHOR_SIDE**2
-    return len(rings) <= _CANDIDATE_MARKS and np.count_nonzero((ratios > 0.5) & (ratios < 1.6)) >= _LEAST_ANCHORS
+    return len(rings) <= _CANDIDATE_MARKS and bool(((ratios > 0.5) & (ratios < 1.6)).sum() >= _LEAST_ANCHORS)
 
 
 def read_template(darkness: np.ndarray, page: TemplatePage, name: str, rejected: list[Rejection]) -> list[Cut]:
@@ -117,7 +117,8 @@ def _bending(blobs: Blobs) -> np.ndarray:
         return np.zeros_like(expected)
     offsets = blobs.centres[squares] - expected[:, None]
     offsets = offsets[np.arange(len(expected)), np.linalg.norm(offsets, axis=2).argmin(axis=1)]
-    terms = np.polynomial.chebyshev.chebvander2d(*(2 * layout.CELLS / layout.MARKS[2] - 1).T, (3, 3))
+    x, y = (2 * layout.CELLS / layout.MARKS[2] - 1).T
+    terms = np.polynomial.chebyshev.chebvander2d(x, y, (3, 3))
     fitted = np.zeros_like(offsets)
     for tolerance in np.geomspace(_ANCHOR_REACH, _ANCHOR_ERROR, 4) * _PIXELS_PER_MM:
         found = np.linalg.norm(offsets - fitted, axis=1) < tolerance
