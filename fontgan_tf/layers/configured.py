@@ -26,6 +26,10 @@ class Composite(keras.Layer):
 class CompositeModel(keras.Model):
     """A model that can create its weights without data, from `input_specs`."""
 
+    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+        # keras.Model drops the arguments here, after which `get_config` would report the defaults.
+        return keras.Layer.__new__(cls, *args, **kwargs)
+
     def input_specs(self) -> tuple[keras.KerasTensor, ...]:
         """Symbolic arguments for `call`."""
         raise NotImplementedError
