@@ -10,12 +10,13 @@ from pathlib import Path, PurePosixPath
 
 from fontgan_tf.datasets.font_table import CHECKSUM_FILE, NOTICE_FILE, SUBSETS, FontSource, font_table, sources
 from fontgan_tf.datasets.packages import package_files
+from fontgan_tf.datasets.stroke_medians import MEDIANS_FILE, gather_medians
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import atomic_folder
 from fontgan_tf.fonts.face import KAI_FILE, Face, font_files
 from fontgan_tf.progress import Progress, silent
 
-_NOTICES = ("LICENSE*", "usr/share/doc/*/copyright")
+_NOTICES = ("LICENSE*", "ARPHICPL.TXT", "usr/share/doc/*/copyright")
 _PARALLEL_DOWNLOADS = 4
 
 
@@ -58,7 +59,8 @@ def _checksum(contents: Iterable[bytes]) -> str:
 def _is_intact(source: FontSource) -> bool:
     if source.client == "bundled" or not source.is_fetched:
         return source.is_fetched
-    return _checksum(map(Path.read_bytes, face_files(source))).encode() == (source.folder / CHECKSUM_FILE).read_bytes()
+    contents = (path.read_bytes() for path in face_files(source) if path.is_file())
+    return _checksum(contents).encode() == (source.folder / CHECKSUM_FILE).read_bytes()
 
 
 def _fetch_package(faces: Sequence[FontSource], report: FetchReport) -> None:
@@ -83,6 +85,8 @@ def _store(source: FontSource, files: dict[str, bytes], pinned: bool) -> bool:
     fonts = {PurePosixPath(path).name: files[path] for path in sorted(files) if fnmatchcase(path, source.file)}
     if not fonts:
         raise FontganError(f"{source.package} holds no {source.file}")
+    if source.face.role == "strokes":
+        fonts = {MEDIANS_FILE: gather_medians(fonts)}
     checksum = _checksum(fonts.values())
     if pinned and checksum != source.sha256:
         raise FontganError(f"{source.file} of {source.package} {source.version} does not match its checksum")
@@ -94,7 +98,9 @@ def _store(source: FontSource, files: dict[str, bytes], pinned: bool) -> bool:
 
 
 def face_files(source: FontSource) -> list[Path]:
-    """The font files of a fetched face."""
+    """The font files of a fetched face, or the file of the stroke medians."""
+    if source.face.role == "strokes":
+        return [source.folder / MEDIANS_FILE]
     return [KAI_FILE] if source.client == "bundled" else font_files(source.folder)
 
 

@@ -37,7 +37,7 @@ class FontGlyphs(tfds.core.GeneratorBasedBuilder):
     VERSION = tfds.core.Version("1.0.0")
     BUILDER_CONFIGS = (
         FontGlyphsConfig(name="fifty", description="Kai and 50 styles, on the 3,000 commonest characters."),
-        FontGlyphsConfig(name="corpus", description="All 74 faces, on the 6,763 characters of GB2312."),
+        FontGlyphsConfig(name="corpus", description="All 74 faces and 120 synthetic pen writers, on GB2312."),
     )
 
     def __init__(self, *, progress: Progress = silent, **kwargs: Any) -> None:

@@ -4,17 +4,21 @@ import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from fontgan_tf.datasets.characters import NEVER_TRAINED, common3000, gb2312
 from fontgan_tf.datasets.fetching import face_files
-from fontgan_tf.datasets.font_table import CHECKSUM_FILE, CONTENT_FACE, NAMED_SETS, FaceRecord, sources
+from fontgan_tf.datasets.font_table import CHECKSUM_FILE, CONTENT_FACE, NAMED_SETS, FaceRecord, FontSource, sources
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike
 from fontgan_tf.fonts.face import FONT_SUFFIXES, KAI_FILE, Face, font_files
 from fontgan_tf.fonts.font_file import face_count
 
+if TYPE_CHECKING:
+    from fontgan_tf.datasets.pen_writers import PenWriter
+
 MAX_FACES = 2000
+PEN_WRITERS = 120
 
 _WEB_SUFFIXES = (".woff", ".woff2")
 _NAMES_SHOWN = 5
@@ -26,13 +30,17 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class FaceFiles:
-    """A face of a set, not yet opened."""
+    """A face of a set, not yet opened. A pen writer has the stroke medians as its file, and its seed as `index`."""
 
     record: FaceRecord
     paths: tuple[Path, ...]
     index: int = 0
 
-    def open(self) -> Face:
+    def open(self) -> "Face | PenWriter":
+        if self.record.role == "pen":
+            from fontgan_tf.datasets.pen_writers import PenWriter
+
+            return PenWriter(self.paths[0], self.index)
         return Face(self.paths, self.index)
 
     def draws_nothing(self) -> FontganError:
@@ -85,8 +93,15 @@ def _fetched_set(subset: str) -> FontSet:
     fetched = [source for source in table if source.client != "bundled"]
     checksums = [(source.folder / CHECKSUM_FILE).read_text("ascii") for source in fetched]
     name = subset if checksums == [source.sha256 for source in fetched] else f"{subset}_{_digest(checksums)}"
-    faces = tuple(FaceFiles(source.face, tuple(face_files(source))) for source in table)
+    faces = tuple(face for source in table for face in _faces_of(source))
     return FontSet(name, faces, common3000() if subset == "fifty" else gb2312())
+
+
+def _faces_of(source: FontSource) -> list[FaceFiles]:
+    paths = tuple(face_files(source))
+    if source.face.role == "strokes":
+        return [FaceFiles(FaceRecord(f"pen{seed:03d}", "pen"), paths, seed) for seed in range(PEN_WRITERS)]
+    return [FaceFiles(source.face, paths)]
 
 
 def _folder_set(folder: Path) -> FontSet:

@@ -21,6 +21,7 @@ class FaceRecord:
 
     Attributes:
         role: "source" faces also serve as content, "train" faces only as styles, and "test" faces are never trained on.
+            "pen" marks a synthetic pen writer, which is a style too.
         region: whose character forms it has: "SC" (Simplified), "TC" (Traditional) or "JP".
         fifty: whether it is one of the 50 styles.
     """
@@ -33,7 +34,11 @@ class FaceRecord:
 
 @dataclass(frozen=True)
 class FontSource:
-    """Where a face comes from. `file` may be a pattern, and `sha256` is that of its files joined in order of name."""
+    """Where a face comes from. `file` may be a pattern, and `sha256` is that of its files joined in order of name.
+
+    The source whose role is "strokes" is no font but the pen writers' stroke medians. They are gathered into one file,
+    and `sha256` is that file's.
+    """
 
     face: FaceRecord
     client: str
@@ -54,7 +59,7 @@ class FontSource:
 
 @cache
 def font_table() -> tuple[FontSource, ...]:
-    """Every CJK face, the content face first, then the Latin hands, whose role is "latin"."""
+    """Every CJK face, the content face first, then the stroke medians, then the Latin hands, whose role is "latin"."""
     with (ASSETS / "data" / "fonts.csv").open(encoding="utf-8", newline="") as file:
         return tuple(
             FontSource(FaceRecord(row.pop("name"), row.pop("role"), row.pop("region"), row.pop("fifty") == "1"), **row)
@@ -63,7 +68,7 @@ def font_table() -> tuple[FontSource, ...]:
 
 
 def sources(subset: str) -> list[FontSource]:
-    """The fonts of "fifty" (Kai and the 50 styles), "corpus" (every CJK face) or "latin"."""
+    """The fonts of "fifty" (Kai and the 50 styles), "corpus" (every CJK face, and the strokes) or "latin"."""
     if subset not in SUBSETS:
         raise FontganError(f"a set of fonts is one of {', '.join(SUBSETS)}; got {subset!r}")
     if subset == "fifty":

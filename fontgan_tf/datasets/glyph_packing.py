@@ -31,7 +31,8 @@ class SamplingRule:
 
     Attributes:
         common_weight: how much likelier one of the common 3,000 is to come next than a rarer character.
-        source_turns, simplified_turns: the turns of a content face and of a Simplified face for one of any other.
+        source_turns, simplified_turns, pen_turns: the turns of a content face, of a Simplified face and of a pen
+            writer, for one of any other face.
     """
 
     glyphs: int = 150_000
@@ -39,6 +40,7 @@ class SamplingRule:
     common_weight: float = 3
     source_turns: float = 5
     simplified_turns: float = 2
+    pen_turns: float = 0.4
 
     def ranks(self, faces: list[FaceRecord], characters: str, available: np.ndarray) -> np.ndarray:
         """For each face and character, the place of its glyph in the queue; infinite where it is not available."""
@@ -51,6 +53,8 @@ class SamplingRule:
         return np.where(available, time.argsort(axis=None, kind="stable").argsort().reshape(time.shape), np.inf)
 
     def _turns(self, face: FaceRecord) -> float:
+        if face.role == "pen":
+            return self.pen_turns
         if face.role == "source":
             return self.source_turns
         return self.simplified_turns if face.region == "SC" else 1

@@ -8,7 +8,6 @@ holes run the other way.
 from collections.abc import Sequence
 from itertools import pairwise
 
-import contourpy
 import numpy as np
 
 EDGE_LEVEL = 127.5
@@ -17,6 +16,8 @@ SPECK_AREA = 2.0
 
 def trace_polygons(image: np.ndarray, min_area: float = SPECK_AREA) -> list[np.ndarray]:
     """The edges of a uint8 ink image, to a fraction of a pixel, without specks and pinholes under `min_area` pixels."""
+    import contourpy  # Reading a bundle uses this module, on hosts that trace nothing.
+
     solid = image > EDGE_LEVEL
     rows, columns = np.flatnonzero(solid.any(axis=1)), np.flatnonzero(solid.any(axis=0))
     if not len(rows):

@@ -75,7 +75,7 @@ def test_the_command_writes_a_bundle_that_loads_without_a_framework(fonts, tmp_p
     assert "40 glyphs" in CliRunner().invoke(app, ["bundle", str(folder), "-o", str(path), "--glyphs", "40"]).output
     script = (
         "import sys; from fontgan_tf.datasets.glyph_corpus import load_corpus; load_corpus(sys.argv[1]);"
-        "assert not {'tensorflow', 'keras', 'freetype', 'joblib'} & set(sys.modules), 'heavy import'"
+        "assert not {'tensorflow', 'keras', 'freetype', 'joblib', 'contourpy'} & set(sys.modules), 'heavy import'"
     )
     subprocess.run([sys.executable, "-c", script, path], check=True)
 
