@@ -11,6 +11,7 @@ from fontgan_tf.errors import FontganError
 from fontgan_tf.experiments import options
 from fontgan_tf.glyphs.presets import PRESETS
 from fontgan_tf.progress import Progress, progress_bars
+from fontgan_tf.training import cluster
 
 if TYPE_CHECKING:
     from fontgan_tf.datasets.glyph_corpus import GlyphCorpus
@@ -60,6 +61,8 @@ def main(
                 write_config(folder, NAME, {"preset": preset, "seed": seed, **recipe.settings}, replace=False)
                 run = loop.train(recipe, folder, steps=steps, minutes=minutes, seed=seed, progress=progress)
                 del corpus, recipe
+            if not cluster.is_chief():
+                return
             typer.echo(f"Generator: {run}")
         if score:
             _score(run, folder, seed)

@@ -13,6 +13,7 @@ from fontgan_tf import __version__
 from fontgan_tf.errors import FontganError
 from fontgan_tf.experiments.report import Block, Heading, history_table
 from fontgan_tf.files import atomic_file
+from fontgan_tf.training import cluster
 from fontgan_tf.training.run_folder import CHECKPOINT, GENERATOR, LOG, claimed, generator_of
 
 RECORD_VERSION = 1
@@ -39,8 +40,10 @@ def output_folder(experiment: str, out: Path | None, preset: str | None, run: Pa
     holds_run = (folder / CHECKPOINT).exists() or (folder / GENERATOR).exists()
     if holds_run and not preset and not (scored and scored.samefile(folder)):
         raise FontganError(f"{folder}: holds a training run; score it with --run, or name another folder with --out")
-    with claimed(folder):
-        yield folder
+    if preset and cluster.several_hosts():
+        cluster.strategy()  # before reading a data set starts TensorFlow
+    with claimed(folder) as held:
+        yield held
 
 
 def write_config(folder: Path, experiment: str, model: Mapping[str, Any], *, replace: bool = True) -> None:

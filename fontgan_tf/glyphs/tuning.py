@@ -50,7 +50,7 @@ def tune(
     rng = np.random.default_rng(seed)
     used = rng.permutation(len(targets))[:MOST_SAMPLES]
     batches = _TuningBatches(style, content[used], targets[used])
-    step = step_class()(_TuningObjective(stored_copy(style.generator)), batches)
+    step = step_class()(lambda: _TuningObjective(stored_copy(style.generator)), batches)
     for number in range(1, steps + 1):
         step(batches.draw(rng), number, (number - 1) / steps)
         progress("Tuning", number, steps)

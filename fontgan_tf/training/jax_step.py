@@ -1,13 +1,13 @@
 """The training step on JAX, for GPU hosts that have no TensorFlow."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 
 import jax
 import keras
 
 from fontgan_tf.layers.tensor import Tensor
-from fontgan_tf.training.objective import Batches, Losses, Objective
-from fontgan_tf.training.step import Step, step_log
+from fontgan_tf.training.objective import Batches, Losses, Objective, Tensors
+from fontgan_tf.training.step import Due, Step, step_log
 
 Values = dict[int, Tensor]
 
@@ -15,8 +15,8 @@ Values = dict[int, Tensor]
 class JaxStep(Step):
     """Runs the objective and the optimiser in Keras's stateless scope, under one `jax.jit`."""
 
-    def __init__(self, objective: Objective, batches: Batches) -> None:
-        super().__init__(objective, batches)
+    def __init__(self, make_objective: Callable[[], Objective], batches: Batches) -> None:
+        super().__init__(make_objective, batches)
         self._variables = {id(variable): variable for variable in self.optimiser.state.values()}
         self._values: list[Tensor] | None = None  # when not None, the variables' own buffers have been reused for these
         self._graph = jax.jit(self._train, static_argnums=3, donate_argnums=0)
@@ -26,16 +26,16 @@ class JaxStep(Step):
             variable.assign(value)
         self._values = None
 
-    def _run(self, batch: Mapping[str, Tensor], knobs: Mapping[str, Tensor], due: tuple[str, ...]) -> dict[str, Tensor]:
+    def _run(self, batch: Tensors, knobs: Tensors, due: Due) -> dict[str, Tensor]:
         values = self._values or [variable.value for variable in self._variables.values()]
-        self._values, log = self._graph(values, batch, knobs, due)
+        self._values, log = self._graph(values, {**self.tables, **batch}, knobs, due)
         return log
 
     def _scope(self, values: Values) -> keras.StatelessScope:
         return keras.StatelessScope([(self._variables[key], value) for key, value in values.items()])
 
     def _train(
-        self, state: list[Tensor], batch: Mapping[str, Tensor], knobs: Mapping[str, Tensor], due: tuple[str, ...]
+        self, state: list[Tensor], batch: Tensors, knobs: Tensors, due: Due
     ) -> tuple[list[Tensor], dict[str, Tensor]]:
         values = dict(zip(self._variables, state, strict=True))
         statistics = self.optimiser.statistics

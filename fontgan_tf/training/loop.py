@@ -19,6 +19,7 @@ from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike, atomic_file
 from fontgan_tf.layers.tensor import Tensor
 from fontgan_tf.progress import Progress, silent
+from fontgan_tf.training import cluster
 from fontgan_tf.training.checkpoint import Position, restore_state, save_checkpoint, stored_position
 from fontgan_tf.training.devices import best_policy, describe_hardware
 from fontgan_tf.training.monitor import Monitor
@@ -87,11 +88,15 @@ def train(
         position = stored_position(run / CHECKPOINT, identity)
         keras.utils.set_random_seed(seed)
         with precision(best_policy()):
-            step = step_class()(recipe.make_objective(), recipe.batches)
+            step = step_class(distributed=True)(recipe.make_objective, recipe.batches)
         if position.step:
             restore_state(run / CHECKPOINT, step.optimiser.state)
+        if cluster.several_hosts():
+            _follow_chief(step, position)
         with closing(Monitor(run, position.step, position.history)) as monitor:
             _Run(recipe, step, run, identity, position, monitor, checkpoint_seconds).take_steps(budget, seed, progress)
+        if not cluster.is_chief():
+            return Path(folder) / GENERATOR
         notes = {
             **identity,
             "steps": position.step,
@@ -100,12 +105,21 @@ def train(
             "backend": keras.backend.backend(),
             "precision": best_policy(),
             "hardware": describe_hardware(),
+            "devices": step.devices,
         }
         with atomic_file(run / LOG) as partial:
             partial.write_text(json.dumps(position.history), encoding="utf-8")
         with step.optimiser.averaged() as generator:
             save_model(generator, run / GENERATOR, notes, _SHARD_BYTES)
     return run / GENERATOR
+
+
+def _follow_chief(step: Step, position: Position) -> None:
+    """Only the chief has read the checkpoint, so the hosts need no folder in common."""
+    taken, position.seconds = map(float, step.from_chief(np.array([position.step, position.seconds], np.float64)))
+    position.step = int(taken)
+    for variable in step.optimiser.state.values() if position.step else ():
+        variable.assign(step.from_chief(np.asarray(variable.numpy())))
 
 
 def prefetched(batches: Batches, seed: int, first_step: int) -> Iterator[dict[str, np.ndarray]]:
@@ -147,20 +161,21 @@ class _Run:
             if due in compiled:
                 position.seconds += time.monotonic() - started
             compiled.add(due)
-            self._keep_records(before, budget.used(position))
+            if cluster.is_chief():
+                self._keep_records(before, budget.used(position))
+            if budget.minutes and cluster.several_hosts():  # all must go by one clock
+                position.seconds = float(self.step.from_chief(np.array([position.seconds]))[0])
         progress(stage, 100, 100)
 
     def _keep_records(self, before: float, after: float) -> None:
         position = self.position
         show = self.recipe.sheet and int(after * _SHEETS) > int(before * _SHEETS)
         save = after == 1 or position.seconds >= self._next_checkpoint
-        if show or save or int(after * _HISTORY_POINTS) > int(before * _HISTORY_POINTS):
-            started = time.monotonic()
-            self._read_logs(keep=0)
-            position.seconds += (time.monotonic() - started) * (position.seconds > 0)
-            self.monitor.record(position.step)
         if show or save:
+            self._read_logs(keep=0)
             self.step.synchronise()
+        if save or int(after * _HISTORY_POINTS) > int(before * _HISTORY_POINTS):
+            self.monitor.record(position.step - len(self._unread))
         if save:
             started = time.monotonic()
             save_checkpoint(self.folder / CHECKPOINT, self.identity, position, self.step.optimiser.state)

@@ -40,7 +40,8 @@ class Batches(Protocol):
     def draw(self, rng: np.random.Generator) -> dict[str, np.ndarray]:
         """One batch: indices into the tables, labels, and all the noise that the step uses.
 
-        It depends on `rng` alone. Every batch has the same shapes, in int32 or float32.
+        It depends on `rng` alone. Every batch has the same shapes, in int32 or float32. Several devices each take a
+        part of every array's first axis.
         """
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import filelock
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike, naming_os_errors
+from fontgan_tf.training import cluster
 
 GENERATOR = "generator.npz"
 CHECKPOINT = "checkpoints/latest.npz"
@@ -16,7 +18,14 @@ LOG = "log.json"
 
 @contextmanager
 def claimed(folder: PathLike) -> Iterator[Path]:
-    """Creates the folder and holds it against other processes. The system frees it when this one dies."""
+    """Creates the folder and holds it against other processes. The system frees it when this one dies.
+
+    Only the chief of several hosts writes there: the others get a scratch folder.
+    """
+    if not cluster.is_chief():
+        with TemporaryDirectory() as scratch:
+            yield Path(scratch)
+        return
     path = Path(folder)
     with naming_os_errors(folder, "write"):
         path.mkdir(parents=True, exist_ok=True)

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 
 import keras
 import numpy as np
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.layers.tensor import Tensor
-from fontgan_tf.training.objective import Batches, Losses, Objective
+from fontgan_tf.training import cluster
+from fontgan_tf.training.objective import Batches, Losses, Objective, Tensors
 from fontgan_tf.training.optimiser import Optimiser
+
+Due = tuple[str, ...]
 
 SKIPPED = "skipped"
 """The key in a step's log that is 1 if its gradients were not finite."""
@@ -18,8 +22,14 @@ SKIPPED = "skipped"
 class Step:
     """Builds an objective's weights and optimiser, and trains it one batch at a time."""
 
-    def __init__(self, objective: Objective, batches: Batches) -> None:
-        example = {**batches.tables, **batches.draw(np.random.default_rng(0))}
+    devices = 1
+    """How many share each batch."""
+
+    def __init__(self, make_objective: Callable[[], Objective], batches: Batches) -> None:
+        objective, drawn = make_objective(), batches.draw(np.random.default_rng(0))
+        if uneven := [len(array) for array in drawn.values() if len(array) % self.devices]:
+            raise FontganError(f"a batch of {uneven[0]} cannot be shared by {self.devices} devices; use --set batch=N")
+        example = {**batches.tables, **drawn}
         objective.compute_output_spec(
             {name: keras.KerasTensor(array.shape, str(array.dtype)) for name, array in example.items()},
             {name: keras.KerasTensor(()) for name in objective.schedule(1, 0.0)},
@@ -30,27 +40,31 @@ class Step:
     def __call__(self, batch: Mapping[str, np.ndarray], step: int, progress: float) -> dict[str, Tensor]:
         """Takes step number `step`, and returns its log, which may still be being computed on the device."""
         knobs = {name: np.array(value, np.float32) for name, value in self.objective.schedule(step, progress).items()}
-        return self._run({**self.tables, **batch}, knobs, self.optimiser.due(step))
+        return self._run(batch, knobs, self.optimiser.due(step))
 
     def synchronise(self) -> None:
         """Brings the Keras variables up to date. Call it before reading them."""
 
-    def _run(self, batch: Mapping[str, Tensor], knobs: Mapping[str, Tensor], due: tuple[str, ...]) -> dict[str, Tensor]:
+    def from_chief(self, value: np.ndarray) -> np.ndarray:
+        """The chief's `value`, on every host. All the hosts must call this together."""
+        return value
+
+    def _run(self, batch: Tensors, knobs: Tensors, due: Due) -> dict[str, Tensor]:
         raise NotImplementedError
 
 
-def step_log(losses: Losses, due: tuple[str, ...], finite: Tensor) -> dict[str, Tensor]:
+def step_log(losses: Losses, due: Due, finite: Tensor) -> dict[str, Tensor]:
     scalars = {f"{name}/{key}": value for name in due for key, value in losses[name].items()}
     return {key: keras.ops.cast(value, "float32") for key, value in {**scalars, SKIPPED: ~finite}.items()}
 
 
-def step_class() -> Callable[[Objective, Batches], Step]:
-    """The step of the back end that Keras is running on."""
+def step_class(distributed: bool = False) -> Callable[..., Step]:
+    """The step of the back end that Keras is running on. A `distributed` one uses all the devices of `cluster`."""
     match keras.backend.backend():
         case "tensorflow":
             from fontgan_tf.training.tensorflow_step import TensorFlowStep
 
-            return TensorFlowStep
+            return partial(TensorFlowStep, strategy=cluster.strategy() if distributed else None)
         case "jax":
             from fontgan_tf.training.jax_step import JaxStep
 

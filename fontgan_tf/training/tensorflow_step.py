@@ -1,34 +1,87 @@
-"""The training step on TensorFlow."""
+"""The training step on TensorFlow, on one device or many."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
+from typing import Any
 
+import numpy as np
 import tensorflow as tf
 
+from fontgan_tf.errors import FontganError
 from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.training import cluster
 from fontgan_tf.training.devices import first_gpu
-from fontgan_tf.training.objective import Batches, Objective
-from fontgan_tf.training.step import Step, step_log
+from fontgan_tf.training.objective import Batches, Losses, Objective, Tensors
+from fontgan_tf.training.optimiser import Gradients
+from fontgan_tf.training.step import Due, Step, step_log
 
 
 class TensorFlowStep(Step):
     """A gradient tape in `tf.function`, traced once for each set of networks that is due together.
 
+    Each device takes an equal part of the batch and makes the same update from the mean of their gradients.
+
     Args:
         xla: By default only on a GPU. On a CPU it gains nothing, and slows depthwise convolutions many times.
+        strategy: By default one device.
     """
 
-    def __init__(self, objective: Objective, batches: Batches, xla: bool | None = None) -> None:
-        super().__init__(objective, batches)
-        jit = first_gpu() is not None if xla is None else xla
-        self._graph = tf.function(self._train, jit_compile=jit, autograph=False)
+    def __init__(
+        self, make_objective: Callable[[], Objective], batches: Batches, xla: bool | None = None, strategy: Any = None
+    ) -> None:
+        self._strategy = strategy or tf.distribute.get_strategy()
+        self.devices = self._strategy.num_replicas_in_sync
+        with self._strategy.scope():
+            super().__init__(make_objective, batches)
+        self.tables = self._strategy.run(
+            tf.function(lambda tables: tf.nest.map_structure(tf.identity, tables)), (self.tables,)
+        )
+        # The exchange of gradients lies between these two, outside XLA.
+        self._gradients, self._apply = self._differentiate, self.optimiser.apply
+        if first_gpu() is not None if xla is None else xla:
+            self._gradients, self._apply = (
+                tf.function(f, jit_compile=True, autograph=False) for f in (self._gradients, self._apply)
+            )
+        self._graph = tf.function(self._on_all_devices, autograph=False)
+        self._from_first = tf.function(self._first_devices, [tf.TensorSpec([None], tf.float64)], autograph=False)
 
-    def _run(self, batch: Mapping[str, Tensor], knobs: Mapping[str, Tensor], due: tuple[str, ...]) -> dict[str, Tensor]:
-        return self._graph(batch, knobs, due)
+    def from_chief(self, value: np.ndarray) -> np.ndarray:
+        shared = self._with_others(self._from_first, tf.constant(value.ravel(), tf.float64))
+        return shared.numpy().astype(value.dtype).reshape(value.shape)
 
-    def _train(
-        self, batch: Mapping[str, Tensor], knobs: Mapping[str, Tensor], due: tuple[str, ...]
-    ) -> dict[str, Tensor]:
-        before = [weight.value.read_value() for weight in self.optimiser.statistics]
+    def _run(self, batch: Tensors, knobs: Tensors, due: Due) -> dict[str, Tensor]:
+        return self._with_others(self._graph, self.tables, batch, knobs, due)
+
+    def _with_others(self, graph: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return graph(*arguments)
+        except (tf.errors.UnavailableError, tf.errors.AbortedError, tf.errors.CancelledError) as error:
+            if not cluster.several_hosts():
+                raise
+            raise FontganError("lost contact with another host; start them all again to resume") from error
+
+    def _first_devices(self, value: Tensor) -> Tensor:
+        def own(value: Tensor) -> Tensor:
+            return tf.where(
+                tf.distribute.get_replica_context().replica_id_in_sync_group == 0, value, tf.zeros_like(value)
+            )
+
+        return self._strategy.reduce("SUM", self._strategy.run(own, (value,)), axis=None)
+
+    def _on_all_devices(self, tables: Tensors, batch: Tensors, knobs: Tensors, due: Due) -> dict[str, Tensor]:
+        def on_device(tables: Tensors) -> dict[str, Tensor]:
+            context, own = tf.distribute.get_replica_context(), batch
+            if self.devices > 1:
+                index = context.replica_id_in_sync_group
+                own = {key: tf.reshape(x, (self.devices, -1, *x.shape[1:]))[index] for key, x in batch.items()}
+            before = [weight.value.read_value() for weight in self.optimiser.statistics]
+            gradients, losses = context.all_reduce("MEAN", self._gradients({**tables, **own}, knobs, due))
+            return step_log(losses, due, self._apply(gradients, knobs["rate"], before))
+
+        return self._strategy.experimental_local_results(
+            self._strategy.run(tf.autograph.experimental.do_not_convert(on_device), (tables,))
+        )[0]
+
+    def _differentiate(self, batch: Tensors, knobs: Tensors, due: Due) -> tuple[Gradients, Losses]:
         with tf.GradientTape(persistent=True) as tape:
             losses = self.objective.call(batch, knobs)
         gradients = {}
@@ -36,4 +89,4 @@ class TensorFlowStep(Step):
             weights = [weight.value for weight in self.optimiser.trainable[name]]
             found = tape.gradient(losses[name]["loss"], weights, unconnected_gradients="zero")
             gradients[name] = [tf.convert_to_tensor(gradient) for gradient in found]  # an embedding's is sparse
-        return step_log(losses, due, self.optimiser.apply(gradients, knobs["rate"], before))
+        return gradients, {name: {key: tf.cast(x, tf.float32) for key, x in losses[name].items()} for name in due}

@@ -1,0 +1,76 @@
+"""Two worker processes on loopback."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager
+
+import numpy as np
+import pytest
+import tiny_training
+
+from fontgan_tf import FontganError
+from fontgan_tf.training import cluster
+from fontgan_tf.training.checkpoint import CHECKPOINTS
+from fontgan_tf.training.loop import train
+from fontgan_tf.training.run_folder import CHECKPOINT
+
+STEPS = 200
+
+
+@contextmanager
+def workers(folder):
+    """Each has a folder of its own, as on hosts with no disk in common."""
+    with socket.create_server(("127.0.0.1", 0)) as one, socket.create_server(("127.0.0.1", 0)) as other:
+        addresses = [f"127.0.0.1:{server.getsockname()[1]}" for server in (one, other)]
+    with ExitStack() as stack:
+        started = []
+        for index in range(2):
+            config = json.dumps({"cluster": {"worker": addresses}, "task": {"type": "worker", "index": index}})
+            command = [sys.executable, tiny_training.__file__, "share", folder / str(index), str(STEPS)]
+            started.append(stack.enter_context(subprocess.Popen(command, env=os.environ | {"TF_CONFIG": config})))
+            stack.callback(started[-1].kill)
+        yield started
+
+
+def test_two_workers_end_as_one_process_does_though_one_is_killed_on_the_way(tmp_path):
+    checkpoint = tmp_path / "0" / "run" / CHECKPOINT
+
+    def step():
+        return CHECKPOINTS.read(checkpoint, arrays=False)[0]["position"]["step"] if checkpoint.exists() else 0
+
+    with workers(tmp_path) as (chief, other):
+        while step() < 10:
+            assert chief.poll() is None and other.poll() is None
+            time.sleep(0.01)
+        other.kill()
+        assert chief.wait(120) != 0
+    assert 10 <= step() < STEPS
+
+    with workers(tmp_path) as both:
+        assert [worker.wait(240) for worker in both] == [0, 0]
+    assert not (tmp_path / "1").exists()
+
+    train(tiny_training.recipe("shared toy"), tmp_path / "alone", steps=STEPS)
+    shared, alone = (CHECKPOINTS.read(path)[1] for path in (checkpoint, tmp_path / "alone" / CHECKPOINT))
+    for name, array in alone.items():
+        np.testing.assert_allclose(shared[name], array, atol=1e-4, err_msg=name)
+
+
+@pytest.mark.parametrize(
+    ("jobs", "kind", "index", "expected"),
+    [("worker", "worker", 0, True), ("worker", "worker", 1, False), ("chief worker", "worker", 0, False)],
+)
+def test_who_is_chief(monkeypatch, jobs, kind, index, expected):
+    config = {"cluster": {job: ["a", "b"] for job in jobs.split()}, "task": {"type": kind, "index": index}}
+    monkeypatch.setenv("TF_CONFIG", json.dumps(config))
+    assert cluster.is_chief() == expected
+
+
+def test_a_bad_tf_config_is_named(monkeypatch):
+    monkeypatch.setenv("TF_CONFIG", "{}")
+    with pytest.raises(FontganError, match="TF_CONFIG"):
+        cluster.is_chief()
