@@ -15,6 +15,7 @@ from fontgan_tf.files import PathLike, atomic_file, naming_os_errors
 
 MAX_UNPACKED_BYTES = 8 * 2**30
 _HEADER = "header.json"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError, RuntimeError, TypeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,11 @@ class Format:
 
     def write(self, path: PathLike, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
         """Writes the file whole or not at all. The same content gives the same bytes."""
-        text = json.dumps({"format": self.name, "version": self.version, **header}, ensure_ascii=False, indent=1)
+        text = json.dumps(
+            {"format": self.name, "version": self.version, "array_count": len(arrays), **header},
+            ensure_ascii=False,
+            indent=1,
+        )
         with atomic_file(path) as partial, zipfile.ZipFile(partial, "w", self.compression) as archive:
             with archive.open(_HEADER, "w") as member:
                 member.write(text.encode())
@@ -43,9 +48,14 @@ class Format:
                     raise FontganError(f"{path}: unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 30} GiB")
                 header = json.loads(archive.read(_HEADER))
                 self._check(path, header)
-                names = [name for name in archive.namelist() if arrays and name.endswith(".npy")]
-                return header, {name[:-4]: np.lib.format.read_array(archive.open(name)) for name in names}
-        except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError, TypeError, ValueError) as error:
+                names = [name for name in archive.namelist() if name != _HEADER]
+                if header.pop("array_count", len(names)) != len(names):
+                    raise zipfile.BadZipFile("its directory has lost entries")
+                names = names if arrays else []
+                return header, {
+                    name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name)) for name in names
+                }
+        except _DAMAGE as error:
             raise FontganError(f"{path}: damaged, or not a {self.name} file") from error
 
     def _check(self, path: PathLike, header: Mapping[str, Any]) -> None:

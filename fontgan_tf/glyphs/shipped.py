@@ -6,7 +6,7 @@ from typing import Any
 from fontgan_tf.files import ASSETS, PathLike
 from fontgan_tf.glyphs.fewshot.generator import FewShotGenerator
 from fontgan_tf.glyphs.generator import GlyphGenerator
-from fontgan_tf.glyphs.paper.generator import PaperGenerator
+from fontgan_tf.glyphs.paper.generator import PaperGlyphGenerator
 from fontgan_tf.training.run_folder import generator_of
 from fontgan_tf.weights import load_model
 
@@ -21,4 +21,4 @@ def shipped_generator() -> FewShotGenerator:
 
 def load_glyph_generator(run: PathLike | None = None) -> tuple[GlyphGenerator, dict[str, Any]]:
     """The generator of a run folder or weights file, or a copy of the shipped one, with notes on its training."""
-    return load_model(SHIPPED_WEIGHTS if run is None else generator_of(run), FewShotGenerator, PaperGenerator)
+    return load_model(SHIPPED_WEIGHTS if run is None else generator_of(run), FewShotGenerator, PaperGlyphGenerator)

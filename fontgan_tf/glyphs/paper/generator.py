@@ -14,7 +14,7 @@ from fontgan_tf.layers.tensor import Tensor
 
 
 @serializable
-class PaperGenerator(GlyphGenerator):
+class PaperGlyphGenerator(GlyphGenerator):
     """The content encoder of one domain, with the style encoder and the decoder of the other.
 
     The parts work on images of side `size`. The methods take and return 128 px glyphs whatever that is.
@@ -30,7 +30,7 @@ class PaperGenerator(GlyphGenerator):
         width: int = 64,
         blocks: int = 4,
         style_size: int = 8,
-        opposite: "PaperGenerator | None" = None,
+        opposite: "PaperGlyphGenerator | None" = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)

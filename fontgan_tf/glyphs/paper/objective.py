@@ -7,7 +7,7 @@ from keras import ops
 
 from fontgan_tf.glyphs.paper.config import PaperConfig
 from fontgan_tf.glyphs.paper.discriminators import ContentDiscriminator, DomainDiscriminator
-from fontgan_tf.glyphs.paper.generator import PaperGenerator
+from fontgan_tf.glyphs.paper.generator import PaperGlyphGenerator
 from fontgan_tf.glyphs.paper.parts import INK_RANGE
 from fontgan_tf.layers.losses import kl_to_prior, l1
 from fontgan_tf.layers.patch_critic import called_real, critic_loss
@@ -39,8 +39,8 @@ class PaperObjective(Objective):
         super().__init__(**kwargs)
         self.settings = config
         shape = config.size, config.width, config.blocks, config.style_size
-        self.generator = PaperGenerator(*shape)
-        self.to_kai = PaperGenerator(*shape, opposite=self.generator)
+        self.generator = PaperGlyphGenerator(*shape)
+        self.to_kai = PaperGlyphGenerator(*shape, opposite=self.generator)
         self.domain_critics = [DomainDiscriminator(config.width, config.critic_scales) for _ in _DOMAINS]
         self.content_critic = ContentDiscriminator(4 * config.width)
 

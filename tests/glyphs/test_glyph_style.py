@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+
+from fontgan_tf import FontganError
+from fontgan_tf.datasets.bundled import fifty_test
+from fontgan_tf.glyphs import FewShotGenerator, GlyphStyle
+from fontgan_tf.layers.structure import built
+
+TEST = fifty_test()
+CONTENT = TEST.content[-2:]
+
+
+def style_of(name):
+    return GlyphStyle.from_references(TEST.references[TEST.styles.index(name)])
+
+
+def test_a_blend_moves_steadily_from_one_style_to_the_other():
+    thin, heavy = style_of("sans100"), style_of("sans900")
+    ink = [thin.blend(heavy, share).draw(CONTENT).mean() for share in (0, 0.001, 0.5, 1)]
+    assert ink[1] == pytest.approx(ink[0], rel=0.03)
+    assert ink[0] * 1.2 < ink[2] < ink[3] / 1.2
+
+
+def test_a_seed_names_a_random_style():
+    one, again, other = (GlyphStyle.random(seed).draw(CONTENT) for seed in (1, 1, 2))
+    assert (one == again).all() and np.abs(one.astype(int) - other).mean() > 5
+
+
+def test_a_saved_style_draws_the_same(tmp_path):
+    style = style_of("mashan").blend(GlyphStyle.random(0), 0.25)
+    style.save(tmp_path / "style")
+    np.testing.assert_array_equal(GlyphStyle.load(tmp_path / "style").draw(CONTENT), style.draw(CONTENT))
+
+
+def test_many_references_cost_no_more_than_eight():
+    assert len(GlyphStyle.from_references(TEST.truth[3]).references) == 8
+
+
+def test_impossible_styles_are_refused():
+    with pytest.raises(FontganError, match="at least one reference"):
+        GlyphStyle.from_references(CONTENT[:0])
+    with pytest.raises(FontganError, match="from 0 to 1"):
+        GlyphStyle.random(0).blend(GlyphStyle.random(1), 2)
+    with pytest.raises(FontganError, match="different models"):
+        GlyphStyle.random(0).blend(GlyphStyle.random(0, built(FewShotGenerator(12, 8, 32, 1))))
