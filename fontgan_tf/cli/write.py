@@ -28,6 +28,7 @@ def write(
     ] = None,
     text: Annotated[str | None, typer.Option(help="The text to write.")] = None,
     text_file: Annotated[Path | None, typer.Option(help="A plain text file to write.")] = None,
+    reflow: Annotated[bool, typer.Option("--reflow", help="Join the lines of each paragraph first.")] = False,
     hand: Annotated[
         str | None,
         typer.Option(
@@ -45,6 +46,7 @@ def write(
     weights: Weights = None,
 ) -> None:
     """Write a text on pages, in the style of a sample of handwriting. Imitate a person only with their consent."""
+    from fontgan_tf.handwriting.pages import layout
     from fontgan_tf.handwriting.pages.formats import page_file, saver_for
     from fontgan_tf.handwriting.pages.hand import Hand
     from fontgan_tf.handwriting.pages.page import PageSetup
@@ -58,7 +60,7 @@ def write(
     saver_for(output)
     setup = PageSetup(size, ruled, ink, line_height, margin, dpi, variation)
     content = read_text(text_file, _LEGACY_ENCODING) if text_file else text or ""
-    content = writable_text(content, setup, str(text_file or "the text"))
+    content = writable_text(layout.reflow(content) if reflow else content, setup, str(text_file or "the text"))
     if samples and output.exists() and any(sample.exists() and output.samefile(sample) for sample in samples):
         raise FontganError(f"{output}: the page would replace its own sample; name another file")
     style = Hand.from_samples(*samples) if samples else Hand.built_in(hand)

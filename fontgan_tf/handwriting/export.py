@@ -63,8 +63,8 @@ def _write_lines(generator: LineGenerator, texts: Tensor, memory: Tensor, style:
     plan = windows.plan_windows(tf.concat([widths, (sizes - lengths)[:, None]], 1).values)
 
     def paint(pair: Tensor) -> Tensor:
-        at, *rest = (tf.gather(part, pair) for part in plan)
-        return windows.paint(generator, tf.gather(letters, at), *rest, style)
+        at, own_widths, lefts, canvas = (tf.gather(part, pair) for part in plan)
+        return windows.paint(generator, tf.gather(letters, at), own_widths, lefts, canvas, style)
 
     pairs = tf.reshape(tf.range(tf.size(plan.lefts)), [-1, windows.PAIR])
     line = tf.reshape(tf.map_fn(paint, pairs, parallel_iterations=1, fn_output_signature=tf.uint8), [-1, HEIGHT])

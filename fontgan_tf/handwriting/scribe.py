@@ -13,7 +13,7 @@ from fontgan_tf.files import ASSETS, PathLike
 from fontgan_tf.handwriting.fewshot import windows
 from fontgan_tf.handwriting.fewshot.generator import LineGenerator
 from fontgan_tf.handwriting.fewshot.speller import NOISE
-from fontgan_tf.layers.inference import at_least_two, compiled
+from fontgan_tf.layers.inference import compiled
 from fontgan_tf.layers.normalisation import rms_normalise
 from fontgan_tf.layers.pixels import to_ink
 from fontgan_tf.layers.tensor import Tensor
@@ -35,7 +35,8 @@ class EncodedStyle:
 
 def encode_style(generator: LineGenerator, strip_sets: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """The fields of an EncodedStyle, from (V, K, 64, 256) uint8 strips."""
-    memories, vectors = generator.encoder(to_ink(at_least_two(strip_sets)))
+    # One set more, so that a single strip is never a batch of one.
+    memories, vectors = (x[:-1] for x in generator.encoder(to_ink(ops.concatenate([strip_sets, strip_sets[:1]]))))
     vector = rms_normalise(ops.mean(vectors, 0), epsilon=0.0)
     return memories, vector, generator.widths(ops.arange(generator.alphabet.size)[None], vector[None])[0]
 

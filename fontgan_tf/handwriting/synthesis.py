@@ -92,7 +92,8 @@ def usable_entries(entries: Iterable[str], source: str = "the word list") -> tup
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_ENTRY_LENGTH:
             raise FontganError(f"{source}: line {number} is longer than the limit of {MAX_ENTRY_LENGTH} characters")
-    usable, skipped = [], []
+    usable: list[str] = []
+    skipped: list[str] = []
     for line in filter(None, lines):
         (skipped if unwritable(line) else usable).append(line)
     if skipped and not usable:

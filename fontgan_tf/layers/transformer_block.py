@@ -11,6 +11,12 @@ from fontgan_tf.layers.tensor import Tensor
 
 
 @serializable
+def plain_silu(x: Tensor) -> Tensor:
+    """SiLU without TensorFlow's custom gradient, about which a SavedModel would warn each time it is loaded."""
+    return x * keras.ops.sigmoid(x)
+
+
+@serializable
 class TransformerBlock(Composite):
     """Self-attention, attention to a memory if it is a decoder block, and a feed-forward layer twice as wide."""
 
@@ -19,7 +25,7 @@ class TransformerBlock(Composite):
         self.width, self.heads, self.decoder = width, heads, decoder
         self.own = CosineAttention(width, heads)
         self.cross = CosineAttention(width, heads) if decoder else None
-        self.up = keras.layers.Dense(2 * width, "silu")
+        self.up = keras.layers.Dense(2 * width, plain_silu)
         self.down = keras.layers.Dense(width)
 
     def call(self, x: Tensor, memory: Tensor | None = None, bias: Tensor | None = None) -> Tensor:

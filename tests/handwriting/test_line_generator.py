@@ -8,8 +8,10 @@ import tensorflow as tf
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from layer_checks import assert_saves_and_reloads
+from typer.testing import CliRunner
 
 from fontgan_tf import FontganError, Hand, export_handwriting
+from fontgan_tf.cli.main import app
 from fontgan_tf.handwriting import Alphabet, LineGenerator
 from fontgan_tf.handwriting.fewshot import windows
 from fontgan_tf.handwriting.fewshot.speller import NOISE
@@ -77,7 +79,7 @@ def test_windows_join_without_seams():
     ids, widths = scribe.alphabet.encode([text] * 2), np.float32([scribe.advances(text, style)] * 2)
     (drawn,) = scribe.draw_at([text[:-1]], [widths[0, :-1]], style, np.random.default_rng(0), noise_gain=0)
     widths[:, -1] = 2 * windows.MARGIN
-    letters = generator.speller(ids, style.memories, np.zeros((2, len(text), NOISE), np.float32))
+    letters = generator.speller(ids, style.memories[[0, 0]], np.zeros((2, len(text), NOISE), np.float32))
     whole = generator.painter(letters, spread(widths, np.float32([40 + windows.MARGIN] * 2), 160), style.vector[None])
     assert np.abs(np.asarray(tf.sigmoid(whole))[0, :, 40 : 40 + drawn.shape[1], 0] * 255 - drawn).max() < 8
 
@@ -113,9 +115,11 @@ class Silence:
     standard_normal = staticmethod(np.zeros)
 
 
-def test_the_papers_generator_exports_too(tmp_path):
+def test_the_papers_generator_exports_from_a_run(tmp_path):
     model = PaperGenerator("vgg16", 0.125, width=16, heads=2, depth=1, references=2, longest=2)
-    export_handwriting(tmp_path / "model", built(model))
+    save_model(built(model), tmp_path / "generator.npz", {"preset": "quick"})
+    model, _ = load_model(tmp_path / "generator.npz", PaperGenerator)
+    CliRunner().invoke(app, ["export", "handwriting", f"{tmp_path}/model", f"--run={tmp_path}"], catch_exceptions=False)
     references = STRIPS[:3, 16:48, :32]
     loaded = tf.saved_model.load(str(tmp_path / "model"))
     found = loaded.write(["longer"], references)

@@ -117,7 +117,8 @@ def test_synthetic_data_has_true_labels_and_distinct_styles(tmp_path):
     assert [(row["text"], row["style"]) for row in rows] == [(t, s) for s in "012" for t in ("garden", 'a, "b"')]
     gardens = [255 - np.asarray(Image.open(tmp_path / "set" / row["file_name"])) for row in rows[::2]]
     assert {len(image) for image in gardens} == {48}
-    assert len({round(stroke_width(image), 1) for image in gardens}) == 3
+    assert len({image.tobytes() for image in gardens}) == 3
+    assert np.ptp([stroke_width(image) for image in gardens]) > 0.5
     if ocr.ocr_available():
         assert ocr.character_error_rate(ocr.read_lines(gardens), ["garden"] * 3) < 0.2
 

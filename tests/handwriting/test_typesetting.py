@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import ndimage
 
 from fontgan_tf.handwriting.alphabet import LATIN
-from fontgan_tf.handwriting.pages.layout import Typesetter
+from fontgan_tf.handwriting.pages.layout import Typesetter, reflow
 from fontgan_tf.handwriting.pages.mark_shapes import DOTLESS, SHAPES
 from fontgan_tf.handwriting.pages.marks import Nib, add_marks
 from fontgan_tf.handwriting.pages.spelling import clean, spell, unwritable
@@ -59,6 +59,10 @@ def test_wrapping_paragraphs_and_page_breaks():
     assert words("one two three\n\nfour\fsix") == [[["one", "two"], ["three"], []], [["four"]], [["six"]]]
     assert words("a\r\nb\rc\fd") == [[["a"], ["b"], ["c"]], [["d"]]]
     assert words("a\nb\nc\n\fd") == [[["a"], ["b"], ["c"]], [["d"]]]
+
+
+def test_reflow_joins_only_the_lines_of_a_paragraph():
+    assert reflow("one \ntwo\n\nthree\n  four\n") == "one two\n\nthree\n  four\n"
 
 
 def test_indents_dashes_and_no_break_spaces():

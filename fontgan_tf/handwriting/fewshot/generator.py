@@ -58,11 +58,6 @@ class LineGenerator(CompositeModel):
     def alphabet(self) -> Alphabet:
         return Alphabet(self.characters)
 
-    def get_config(self) -> dict[str, Any]:
-        # For a Model, unlike a Layer, Keras's automatic config holds the defaults, not the arguments given.
-        names = ("characters", "width", "heads", "depth", "bottlenecks", "style_width")
-        return {**super().get_config(), **{name: getattr(self, name) for name in names}, "channels": [*self.channels]}
-
     def input_specs(self) -> tuple[keras.KerasTensor, ...]:
         texts, length = 2, 3
         return (

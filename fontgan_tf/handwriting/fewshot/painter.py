@@ -12,6 +12,7 @@ from fontgan_tf.layers.configured import Composite, serializable
 from fontgan_tf.layers.film import FiLM
 from fontgan_tf.layers.pixels import depth_to_space
 from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.layers.transformer_block import plain_silu
 
 _ROWS = HEIGHT // 8
 _LEAK = 0.2
@@ -53,7 +54,7 @@ class Painter(Composite):
         self.channels, self.style_width = channels, style_width
         slot, coarse, middle, fine, last = channels
         self.patches = keras.layers.Dense(SLOTS * _ROWS * slot)
-        self.mix = keras.layers.Dense(style_width, "silu")
+        self.mix = keras.layers.Dense(style_width, plain_silu)
         self.entry = _convolution(coarse, "he_normal")
         self.coarse = [StyledResidual(coarse) for _ in range(2)]
         self.to_middle = keras.layers.Conv2DTranspose(middle, (4, 3), (2, 1), "same")

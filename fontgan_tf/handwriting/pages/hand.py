@@ -66,7 +66,7 @@ class Hand:
     @cached_property
     def references(self) -> np.ndarray:
         """(sets, 4, 64, 256): the strips, with a pen that the generator draws well."""
-        strips = np.hstack(self.strips)
+        strips = np.hstack([*self.strips])
         # Hairlines and narrow gaps are spared, so one pass falls short.
         for _ in range(3):
             width = stroke_width(strips)

@@ -126,3 +126,8 @@ class Typesetter:
 
     def _jitter(self, deviation: float, count: int) -> np.ndarray:
         return np.exp(deviation * self.variation * np.clip(self.rng.standard_normal(count), -2, 2))
+
+
+def reflow(text: str) -> str:
+    """A hard-wrapped text with each paragraph on one line. Blank and indented lines still start a new one."""
+    return re.sub(r"(?<=\S)[ \t]*+\n(?=\S)", " ", text)

@@ -94,7 +94,7 @@ def _letters(cluster: str) -> tuple[Letter, ...] | None:
         return (Letter(cluster),)
     if cluster.isspace():
         return (Letter(" "),)
-    base, *accents = unicodedata.normalize("NFD", cluster)
+    base, *accents = list(unicodedata.normalize("NFD", cluster))
     if cluster not in _PLAIN_FORMS and accents:
         if not (base.isascii() and base.isalpha()) or not set(accents) <= shapes.ABOVE.keys() | shapes.BELOW.keys():
             return None
