@@ -43,9 +43,9 @@ class WordSource:
         """As `load`. IAM's words in the frame `lines` are joined by the Latin fonts, writing with all of `alphabet`."""
         if frame == "paper" or not isinstance(self._content, IamCopy):
             return self.load(frame, progress)
-        from fontgan_tf.datasets import fetching, word_fonts
+        from fontgan_tf.datasets import fetching, font_table, word_fonts
 
-        if not fetching.is_fetched("latin"):
+        if not font_table.is_fetched("latin"):
             raise FontganError("the fonts that supply what IAM lacks are absent; run `fontgan data fetch latin`")
         corpus, origin = self.load(frame, progress)
         prose, fonts = corpus.texts[corpus.splits == "train"].tolist(), fetching.latin_hands()

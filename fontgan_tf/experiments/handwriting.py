@@ -13,6 +13,7 @@ from fontgan_tf.experiments import options
 from fontgan_tf.handwriting.fewshot.presets import FewShotConfig
 from fontgan_tf.handwriting.paper.presets import BACKBONES, PRESETS, PaperConfig
 from fontgan_tf.progress import progress_bars
+from fontgan_tf.training import cluster
 
 if TYPE_CHECKING:
     from fontgan_tf.datasets.word_source import WordSource
@@ -71,6 +72,8 @@ def main(
         network = _inception(fid, inception, bool(iam or data)) if score else None
         if preset and config:
             run = _train(preset, config, source, folder, steps, minutes, seed)
+            if not cluster.is_chief():
+                return
             typer.echo(f"Generator: {run}")
         if score:
             _score(run, source, folder, network, words, seed)

@@ -13,7 +13,7 @@ from fontgan_tf.handwriting.word_trial import LINE_WORDS, TrialLine, real_line, 
 from fontgan_tf.metrics import inception, ocr
 from fontgan_tf.progress import Progress, silent
 
-SIDE_SHARE = 4
+SIDE_SHARE = 5
 """The four settings and the whole-word variant each take one in this many of the headline's words."""
 
 Scores = dict[str, float]

@@ -21,9 +21,9 @@ def noise_table() -> dict[str, np.ndarray]:
     return {"noise_table": np.random.default_rng(0).standard_normal(_SIZE, np.float32)}
 
 
-def noise_offsets(rng: np.random.Generator) -> dict[str, np.ndarray]:
-    """The entry for a batch."""
-    return {"noise_offsets": rng.integers(_SIZE, size=_USES, dtype=np.int32)}
+def noise_offsets(rng: np.random.Generator, batch: int) -> dict[str, np.ndarray]:
+    """The entry for a batch of that size. Each device uses the first row of its share."""
+    return {"noise_offsets": rng.integers(_SIZE, size=(batch, _USES), dtype=np.int32)}
 
 
 class NoiseBank:
@@ -36,7 +36,7 @@ class NoiseBank:
         """float32 values with mean 0 and variance 1."""
         if self._used == _USES:
             raise ValueError(f"a step may ask for noise at most {_USES} times")
-        places = (self._offsets[self._used] + ops.arange(math.prod(shape), dtype="int32")) % _SIZE
+        places = (self._offsets[0, self._used] + ops.arange(math.prod(shape), dtype="int32")) % _SIZE
         self._used += 1
         return ops.reshape(ops.take(self._table, places, axis=0), shape)
 

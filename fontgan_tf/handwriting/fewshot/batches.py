@@ -131,7 +131,7 @@ class FewShotBatches:
             "free_ids": self._spell(free, free_widths, free_gaps, free_packing)[0],
             "writers": self._writers[pages].astype(np.int32),
             **restyling,
-            **noise_offsets(rng),
+            **noise_offsets(rng, styles),
         }
 
     def _places(self, words: np.ndarray, packing: Packing) -> np.ndarray:

@@ -42,4 +42,4 @@ class PaperBatches:
         blank = len(self.corpus.columns)
         places = np.where(across < self.corpus.widths[words, None], self.corpus.starts[words, None] + across, blank)
         batch = {"places": places, "real_ids": real_ids, "fake_ids": fake_ids, "writers": writers}
-        return {name: np.asarray(values, np.int32) for name, values in batch.items()} | noise_offsets(rng)
+        return {name: np.asarray(values, np.int32) for name, values in batch.items()} | noise_offsets(rng, config.batch)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from keras import layers, ops
+from keras import initializers, layers, ops
 
 from fontgan_tf.layers.configured import Composite, serializable
 from fontgan_tf.layers.tensor import Tensor
@@ -11,6 +11,7 @@ _ROWS, _COLUMNS = 4, 2  # of the feature map that one character starts as
 _RESIDUAL_BLOCKS = 2
 _DOUBLINGS = 3
 _EPSILON = 1e-5
+_PAPER_BIAS = -1.0  # The first pictures have about as much ink as real words.
 
 
 def column_mask(present: Tensor, columns: int, dtype: str) -> Tensor:
@@ -43,7 +44,7 @@ class WordDecoder(Composite):
         ]
         self.doublings = [layers.Conv2D(width >> (n + 1), 5, padding="same", use_bias=False) for n in range(_DOUBLINGS)]
         self.upsample = layers.UpSampling2D(2)
-        self.ink = layers.Conv2D(1, 7, padding="same")
+        self.ink = layers.Conv2D(1, 7, padding="same", bias_initializer=initializers.Constant(_PAPER_BIAS))
 
     def call(self, letters: Tensor, present: Tensor) -> Tensor:
         """(N, 32, 16 x length, 1) float32 ink from 0 to 1, with paper wherever `present`, (N, length), is false."""

@@ -67,7 +67,7 @@ class PaperGenerator(CompositeModel):
         if self.reference_width % STRIDE:
             raise ValueError(f"`longest` must be even; received {longest}")
         self.encoder = WordStyleEncoder(backbone, backbone_width, width, heads, depth)
-        self.queries = layers.Embedding(self.alphabet.size, width, keras.initializers.RandomNormal(stddev=1))
+        self.queries = layers.Embedding(self.alphabet.size, width, keras.initializers.RandomNormal(0, width**-0.5))
         self.transformer = PreNormTransformer(width, heads, depth, cross=True)
         self.decoder = WordDecoder(width)
 
@@ -80,9 +80,10 @@ class PaperGenerator(CompositeModel):
 
     def write(self, ids: Tensor, style: Tensor, dropout: Dropout = no_dropout) -> Tensor:
         """(N, 32, 16 x length, 1) ink for (N, length) ids, given the output of `encoder` for each."""
-        present = ops.not_equal(ids, PAD)
+        # Scaled as in Vaswani et al. (2017). Queries that learn slowly are drowned out, and all letters look alike.
+        queries, present = self.queries(ids) * self.width**0.5, ops.not_equal(ids, PAD)
         return self.decoder(
-            self.transformer(self.queries(ids), memory=style, present=present, dropout=dropout), present
+            self.transformer(queries, memory=style, present=present, dropout=dropout), present
         )
 
     def call(self, ids: Tensor, references: Tensor) -> Tensor:

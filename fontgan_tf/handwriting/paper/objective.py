@@ -44,11 +44,11 @@ class PaperObjective(Objective):
             "generator": network([self.generator], every=self.settings.generator_every),
             "discriminator": network([self.discriminator]),
             "classifier": network([self.classifier]),
-            "recogniser": network([self.recogniser]),
+            "recogniser": network([self.recogniser], learning_rate=self.settings.recogniser_learning_rate),
         }
 
     def schedule(self, step: int, progress: float) -> dict[str, float]:
-        return {"rate": 1.0, "balance": self.settings.balance}
+        return {"rate": 1.0, "balance": self.settings.balance, "ctc_balance": self.settings.ctc_balance}
 
     def call(self, batch: Tensors, knobs: Tensors) -> Losses:
         words = to_ink(ops.swapaxes(ops.take(batch["columns"], batch["places"], axis=0), 2, 3))
@@ -59,7 +59,8 @@ class PaperObjective(Objective):
         dropout = partial(NoiseBank(batch).dropout, rate=self.settings.dropout)
         style = self.generator.encoder(references, training=True, dropout=dropout)
         fake = self.generator.write(fake_ids, style, dropout)
-        to_judge, to_read, to_attribute, to_encode = balanced_branches(fake, [1.0] + [knobs["balance"]] * 3)
+        strengths = (1.0, knobs["ctc_balance"], knobs["balance"], knobs["balance"])
+        to_judge, to_read, to_attribute, to_encode = balanced_branches(fake, strengths)
 
         real_scores = self.discriminator(real, in_real, training=True)
         real_writers = self.classifier(real, in_real, training=True)

@@ -17,7 +17,8 @@ class PaperConfig:
     Attributes:
         critic_width: The first filter count of the discriminator and of the writer classifier.
         recogniser_width: That of the recogniser.
-        balance: The size of each auxiliary gradient at the image, as a share of the adversarial one.
+        balance: The size at the image of the writer and cycle losses' gradients, as a share of the adversarial one's.
+        ctc_balance: The same for the CTC loss.
         steps: 4,000 epochs of one word for each of 339 writers, in batches of 8.
     """
 
@@ -32,8 +33,10 @@ class PaperConfig:
     recogniser_width: int = 64
     dropout: float = 0.1
     balance: float = 0.7
+    ctc_balance: float = 0.7
     batch: int = 8
     learning_rate: float = 5e-5
+    recogniser_learning_rate: float = 5e-5
     betas: tuple[float, float] = (0.0, 0.999)
     generator_every: int = 2
     steps: int = 168_000
@@ -61,7 +64,10 @@ PRESETS = {
         longest=6,
         critic_width=4,
         recogniser_width=8,
-        learning_rate=2e-3,
+        ctc_balance=30.0,  # At 8 or less, a run this short draws one shape for every letter.
+        learning_rate=6e-4,
+        recogniser_learning_rate=3e-3,
+        generator_every=1,
         betas=(0.5, 0.999),
         steps=3000,
     ),
