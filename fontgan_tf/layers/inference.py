@@ -41,4 +41,6 @@ def in_batches(function: Callable[[np.ndarray], np.ndarray], items: np.ndarray, 
 def at_least_two(batch: Tensor) -> Tensor:
     """`batch`, doubled if it has one item: on some CPUs oneDNN convolves a batch of one 300 times more slowly."""
     count = ops.shape(batch)[0]
+    if isinstance(count, int):
+        return ops.concatenate([batch, batch]) if count == 1 else batch
     return ops.take(batch, ops.minimum(ops.arange(ops.maximum(count, 2)), count - 1), axis=0)
