@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from fontgan_tf.cli import iam_data
 from fontgan_tf.command import new_app
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import data_home
@@ -43,16 +44,19 @@ def fetch(
 
 
 Fonts = Annotated[
-    str, typer.Argument(metavar="[fifty|corpus|FOLDER]", help="Fetched faces, or a folder of your fonts.")
+    str | None, typer.Argument(metavar="[fifty|corpus|FOLDER]", help="Fetched faces, or a folder of your fonts.")
 ]
 
 
 @app.command()
-def build(fonts: Fonts = "fifty") -> None:
-    """Draw fonts into the TFDS data set font_glyphs. Training does this by itself on first use."""
+def build(fonts: Fonts = None, iam: iam_data.Iam = None, config: iam_data.Config = None) -> None:
+    """Build the TFDS data set font_glyphs (default: fifty) or iam_words. Training does this by itself on first use."""
+    iam_data.check_options(iam, config, fonts=fonts)
+    if iam:
+        return iam_data.build(iam, config)
     from fontgan_tf.datasets.font_sets import font_set
 
-    chosen = font_set(fonts)  # Refuses missing or broken fonts before TensorFlow is imported.
+    chosen = font_set(fonts or "fifty")  # Refuses missing or broken fonts before TensorFlow is imported.
 
     from fontgan_tf.datasets import font_glyphs
 
@@ -64,16 +68,27 @@ def build(fonts: Fonts = "fifty") -> None:
 
 @app.command()
 def bundle(
-    fonts: Fonts = "corpus",
-    output: Annotated[Path, typer.Option("--output", "-o", help="The file to write.")] = Path("glyphs.bundle"),
-    max_mb: Annotated[float, typer.Option(help="Hold fewer glyphs if the file would be larger than this.")] = 35,
-    glyphs: Annotated[int, typer.Option(help="How many glyphs to sample.")] = 150_000,
+    fonts: Fonts = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="[default: glyphs.bundle or words.bundle]")
+    ] = None,
+    max_mb: Annotated[
+        float, typer.Option(help="Hold fewer glyphs or words if the file would be larger than this.")
+    ] = 35,
+    glyphs: Annotated[int | None, typer.Option(help="How many glyphs to sample. [default: 150000]")] = None,
     seed: Annotated[int, typer.Option(help="Chooses the sample.")] = 0,
+    iam: iam_data.Iam = None,
+    config: iam_data.Config = None,
 ) -> None:
-    """Pack training data into one small file, for a host with no network or no TensorFlow."""
+    """Pack training data (default: corpus) into one small file, for a host with no network or no TensorFlow."""
+    iam_data.check_options(iam, config, fonts=fonts, glyphs=glyphs)
+    if iam:
+        return iam_data.bundle(iam, config, output or Path("words.bundle"), max_mb, seed)
     from fontgan_tf.datasets.font_sets import font_set
     from fontgan_tf.datasets.glyph_packing import SamplingRule, pack_glyphs
 
+    output = output or Path("glyphs.bundle")
+    rule = SamplingRule(seed=seed) if glyphs is None else SamplingRule(glyphs, seed)
     with progress_bars() as progress:
-        count = pack_glyphs(font_set(fonts), output, max_mb, SamplingRule(glyphs, seed), progress)
+        count = pack_glyphs(font_set(fonts or "corpus"), output, max_mb, rule, progress)
     typer.echo(f"{output}: {count:,} glyphs in {output.stat().st_size / 1e6:.1f} MB")
