@@ -138,7 +138,8 @@ class Symbols:
         # A dot thinned as much as a stroke would be lost.
         if character in _DOTS or letter in ".,:;":
             change = max(change, -0.15 * face.weight, (self._dot_weight if character in _DOTS else 0) - face.weight)
-        outline = self._slanted(_letter(face, letter, _ENLARGED.get(character, 1.0), change))
+        zoom = 1.0 if self.lettering.family == "serif" else _ENLARGED.get(character, 1.0)  # a serif's are large already
+        outline = self._slanted(_letter(face, letter, zoom, change))
         if character in _WIDE_FORMS:
             return Glyph.rounded(_set_in_em(character, outline), UNITS_PER_EM)
         return Glyph.rounded(outline, face.advance(letter) + max(change, 0) + TRACKING.get(self.lettering.family, 0))

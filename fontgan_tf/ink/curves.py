@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy  # loads its parts on first use, which keeps refusals quick
 
 from fontgan_tf.ink.contours import SPECK_AREA, join, spread, trace_polygons
 from fontgan_tf.ink.outline import Outline
@@ -84,7 +84,7 @@ def crossings(outline: Outline) -> np.ndarray:
     counts = np.ceil(np.abs(edges) / PIECE_LENGTH).astype(np.intp)
     edge, rank = spread(counts)
     middles = corners[edge] + edges[edge] * ((rank + 0.5) / counts[edge])
-    tree = KDTree(middles.view(np.float64).reshape(-1, 2), balanced_tree=False, compact_nodes=False)
+    tree = scipy.spatial.KDTree(middles.view(np.float64).reshape(-1, 2), balanced_tree=False, compact_nodes=False)
     one, other = edge[tree.query_pairs(PIECE_LENGTH, output_type="ndarray").T]
     apart = (one != other) & (following[one] != other) & (following[other] != one)
     one, other = one[apart], other[apart]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.linalg import solveh_banded
+import scipy
 
 from fontgan_tf.ink.contours import join, salient_points, spread, successors
 from fontgan_tf.ink.outline import Outline
@@ -158,7 +158,7 @@ def _fit(
         for column in range(row + 1):
             cells = np.abs(unknowns[row] - unknowns[column]), np.minimum(unknowns[row], unknowns[column])
             np.add.at(band, cells, np.add.reduceat(weighted * basis[column], at))
-    x, y = solveh_banded(band, target.view(np.float64).reshape(-1, 2), lower=True, check_finite=False).T
+    x, y = scipy.linalg.solveh_banded(band, target.view(np.float64).reshape(-1, 2), lower=True, check_finite=False).T
     controls = (x + 1j * y)[own]
 
     fitted = (
