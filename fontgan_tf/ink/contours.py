@@ -27,7 +27,7 @@ def trace_polygons(image: np.ndarray, min_area: float = SPECK_AREA) -> list[np.n
     padded[1:-1, 1:-1] = image
     box = padded[rows[0] : rows[-1] + 3, columns[0] : columns[-1] + 3].astype(np.float64)
     generator = contourpy.contour_generator(z=box, line_type="ChunkCombinedOffset")
-    (points,), (offsets,) = generator.lines(EDGE_LEVEL)
+    points, offsets = (chunks[0] for chunks in generator.lines(EDGE_LEVEL))
     points = np.asarray(points) + np.array([columns[0] - 0.5, rows[0] - 0.5])
     bounds = np.asarray(offsets).tolist()
     polygons = [points[start : end - 1] for start, end in pairwise(bounds)]
