@@ -70,6 +70,11 @@ class Cut:
     def canvas_centre(self) -> np.ndarray:
         return np.divide(self.canvas, 2) if self.canvas else self.centre
 
+    def turned(self, turns: int, source: str) -> "Cut":
+        """A free page's cut after quarter turns anticlockwise, under a new name."""
+        ink = np.rot90(self.ink, turns)
+        return Cut(ink, np.zeros(2), self.zoom, np.array(ink_box(ink)) / self.zoom, source, self.group)
+
     def draw(self, scale: float, middle: np.ndarray) -> np.ndarray:
         """The glyph with the canvas point `middle` at its centre, moved or shrunk only as far as it takes to fit."""
         scale = min(scale, SIZE / float(extents(self.box)))

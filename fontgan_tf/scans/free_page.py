@@ -1,20 +1,19 @@
 """Cutting characters from a picture that is not our template: a page of them written apart, or a single one."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
 
 from fontgan_tf.ink.glyph_frame import ink_box
 from fontgan_tf.ink.strokes import stroke_width
 from fontgan_tf.scans.blobs import SOLID, Blobs, extents, union
 from fontgan_tf.scans.cuts import Cut
-from fontgan_tf.scans.grouping import Groups, group_strokes, reading_orders
+from fontgan_tf.scans.grouping import Groups, group_strokes
 from fontgan_tf.scans.guides import without_guides
 from fontgan_tf.scans.intake import Rejection
 from fontgan_tf.scans.levels import BLANK, stretch, to_ink, without_stains
 from fontgan_tf.scans.morphology import rim
 from fontgan_tf.scans.paper import Paper
 from fontgan_tf.scans.pictures import UnusableError
+from fontgan_tf.scans.reading import FreePage, Reading
 from fontgan_tf.scans.resemblance import quarter_turns
 from fontgan_tf.scans.straighten import straighten
 
@@ -26,22 +25,6 @@ _SPECK, _SMALL, _LARGE, _FLAT, _SLIVER = 0.2, 0.38, 1.8, 0.45, 0.15
 _INTRUSION = 0.15
 _SOLID_BLOCK = 0.9
 _FINEST = 200
-
-
-@dataclass
-class Reading:
-    """The characters of one picture.
-
-    Attributes:
-        cuts: in reading order.
-        lines: how many of them are in each row or column of a free page.
-        other_order: their indices if the page is read the other way, in columns or in rows.
-    """
-
-    name: str
-    cuts: list[Cut]
-    lines: list[int] = field(default_factory=list)
-    other_order: list[int] = field(default_factory=list)
 
 
 def read_page(paper: Paper, darkness: np.ndarray, name: str, rejected: list[Rejection]) -> Reading | None:
@@ -58,24 +41,15 @@ def read_page(paper: Paper, darkness: np.ndarray, name: str, rejected: list[Reje
     turns = quarter_turns([crop for crop in crops if _FLAT < min(crop.shape) / groups.size < _LARGE])
     faults = _faults(groups, rim(inside), turns)
     centres = (groups.boxes[:, :2] + groups.boxes[:, 2:]) / 2
-    for fault, (x, y), size in zip(faults, centres / ink.shape[::-1], extents(groups.boxes), strict=True):
-        if fault and size > _SPECK * groups.size:
+    shorter_sides = (groups.boxes[:, 2:] - groups.boxes[:, :2]).min(axis=1)
+    for fault, (x, y), side in zip(faults, centres / ink.shape[::-1], shorter_sides, strict=True):
+        if fault and side > _SPECK * groups.size:
             rejected.append((f"{name}, {x:.0%} across and {y:.0%} down", fault))
     usable = [index for index, fault in enumerate(faults) if not fault]
     if not usable:
         raise UnusableError("no separate characters were found")
-    crops, centres = [crops[index] for index in usable], centres[usable]
-    for _ in range(turns):
-        centres = centres[:, ::-1] * (1, -1)
-    lines, other_lines = reading_orders(centres, groups.size)
-    cuts = {
-        index: Cut.of(np.rot90(crops[index], turns), f"{name}, line {number}, character {place}", name)
-        for number, line in enumerate(lines, 1)
-        for place, index in enumerate(line, 1)
-    }
-    positions = {index: position for position, index in enumerate(cuts)}
-    other_order = [positions[index] for line in other_lines for index in line]
-    return Reading(name, list(cuts.values()), [len(line) for line in lines], other_order)
+    page = FreePage(name, [Cut.of(crops[index], name, name) for index in usable], centres[usable], groups.size)
+    return next(page.readings(turns))
 
 
 def read_single(paper: Paper, darkness: np.ndarray) -> np.ndarray:
@@ -116,7 +90,8 @@ def _faults(groups: Groups, edge: np.ndarray, turns: int) -> list[str]:
     at_edge = np.array([touching[members].any() for members in groups.members])
     pieces = np.array([len(members) for members in groups.members])
     faults = {
-        "too small for a character": np.maximum(widths, heights) < _SMALL,
+        "too small for a character": (np.maximum(widths, heights) < _SMALL)
+        | (groups.areas < _SMALL * groups.size * groups.pen),
         "too large for one character: they must not touch": np.maximum(widths, heights) > _LARGE,
         # In a tight crop most characters touch the edge, and are whole.
         "cut by the edge": at_edge

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from fontgan_tf.errors import FontganError
-from fontgan_tf.scans.free_page import Reading
+from fontgan_tf.scans.reading import Reading
 from fontgan_tf.scans.resemblance import first_shifted, matches
 
 # A name may be numbered or marked as a copy: 12_永, 永-2, 永 (1). 图1 is "picture 1", and 7.png or a.png a serial.
@@ -20,7 +20,9 @@ _NAME = re.compile(
     re.IGNORECASE,
 )
 _UNPRINTABLE = ("Cc", "Cs", "Cf", "Zs", "Zl", "Zp")
-_CHECKED_AT_ONCE = 500
+_CHECKED_AT_ONCE, _COMPARED = 500, 40
+# In standard deviations above chance: a likeness that needs no second look, and a clear gain over a whole page.
+_ALIKE, _CLEAR_GAIN = 2.0, 2.5
 
 
 def label_from_name(path: Path) -> str | None:
@@ -45,8 +47,7 @@ def label_from_text(readings: Sequence[Reading], text: str) -> None:
     remaining = iter(labels)
     for reading in waiting:
         own = [next(remaining) for _ in reading.cuts]
-        if reading.lines:
-            _order_by_labels(reading, own)
+        reading.cuts = _best_reading(reading, own).cuts
         for cut, label in zip(reading.cuts, own, strict=True):
             cut.label = label
     # One character cut in two and two joined into one leave the count right, and the labels between them wrong.
@@ -59,10 +60,14 @@ def label_from_text(readings: Sequence[Reading], text: str) -> None:
             raise FontganError(f"{cut.source}: from about here ({cut.label}) the samples are out of step with the text")
 
 
-def _order_by_labels(reading: Reading, labels: list[str]) -> None:
-    """Reads a page in columns instead of rows, or the reverse, if it then clearly looks more like the text."""
-    if len(labels) > _CHECKED_AT_ONCE:
-        return
-    scores = matches([cut.ink for cut in reading.cuts], labels)
-    if np.trace(scores[reading.other_order]) - np.trace(scores) > 2 * np.sqrt(len(labels)):
-        reading.cuts = [reading.cuts[index] for index in reading.other_order]
+def _best_reading(reading: Reading, labels: list[str]) -> Reading:
+    """A free page turned, or read in columns instead of rows, if it then clearly looks more like the text."""
+
+    def likeness(candidate: Reading) -> float:
+        inks = [cut.ink for cut in candidate.cuts[:_COMPARED]]
+        return float(np.diagonal(matches(inks, labels[:_COMPARED])).mean())
+
+    if reading.page is None or (present := likeness(reading)) > _ALIKE:
+        return reading
+    best = max((other for turns in range(4) for other in reading.page.readings(turns)), key=likeness)
+    return best if likeness(best) - present > _CLEAR_GAIN / np.sqrt(min(len(labels), _COMPARED)) else reading

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageOps
+from scipy import ndimage
 
 from fontgan_tf.scans.blobs import Blobs
 from fontgan_tf.scans.morphology import border, closing, dilate, erode, minus, opening, subsample, tiles
@@ -21,6 +22,8 @@ _EDGES_LEFT = 0.12
 # Paper in a shadow is darker and a little tinted; past these limits it is something else.
 _DEEPEST_SHADOW = 0.3
 _GREATEST_TINT = 0.25
+# Writing and ruling roughen less of a neighbourhood than this; a desk's grain, more.
+_MOSTLY_ROUGH = 0.55
 _PAPER_MARGIN = 0.008
 
 
@@ -66,7 +69,7 @@ def find_paper(picture: Image.Image) -> Paper:
     bare = [_bare_paper(band, round(share * max(grey.shape)), is_page or on_desk) for band in (grey, *bands)]
     darkness, *colours = (_darkness(band, light) for band, light in zip((grey, *bands), bare, strict=True))
     if is_page:
-        if np.median(subsample(_middle(darkness), _MAP_SIDE)) > 2 * _MIN_CONTRAST:
+        if np.quantile(subsample(_middle(darkness), _MAP_SIDE), 0.3) > 1.5 * _MIN_CONTRAST:
             raise UnusableError("shows no bare paper")
         # Between fine strokes the paper itself shows, and tells its edge more exactly.
         return Paper(darkness, tuple(colours), _outline([grey, *bands], darkness))
@@ -130,12 +133,14 @@ def _outline(bands: list[np.ndarray], darkness: np.ndarray) -> np.ndarray | None
     surely = np.zeros(grain.shape, bool)
     _middle(surely)[:] = _middle(brightness) >= np.quantile(_middle(brightness), 0.75)
     like = brightness > np.median(brightness[surely]) + np.log(_DEEPEST_SHADOW)
-    like &= ~opening(closing(grain > 2 * np.median(grain[surely]) + _MIN_CONTRAST / 2, 3), 7)
+    rough = grain > 2 * np.median(grain[surely]) + _MIN_CONTRAST / 2
+    desk = ndimage.uniform_filter(rough.astype(np.float32), 11) > _MOSTLY_ROUGH
+    like &= ~closing(rough & dilate(desk, 15), 7)
     if colours:
         tints = np.stack([colours[0] - colours[1], colours[2] - colours[1]], axis=-1)
         like &= np.linalg.norm(tints - np.median(tints[surely], axis=0), axis=-1) < _GREATEST_TINT
-    areas = Blobs(opening(closing(like, 3), 5))
-    if not areas.count or like[[0, 0, -1, -1], [0, -1, 0, -1]].all():
+    areas = Blobs(opening(closing(like, 3), 7))
+    if not areas.count or border(like).mean() > 0.9:
         return None
     from scipy.spatial import ConvexHull
 

@@ -6,8 +6,8 @@ from fontgan_tf.scans.blobs import Blobs
 from fontgan_tf.scans.morphology import border, closing, erode, tiles
 
 _MIN_CONTRAST = 24
-# As shares of the longer side: fine writing, and a square that fits into no stroke.
-_FINE, _BROAD = 1 / 80, 0.27
+# As shares of the longer side: fine writing, a sheet's margin, and a square that fits into no stroke.
+_FINE, _MARGIN, _BROAD = 1 / 80, 0.1, 0.27
 # A written sheet is this solid, and has at least this many marks on it.
 _SOLID_SHEET, _LEAST_MARKS = 0.8, 6
 _MARKED_CARD = 0.25
@@ -30,9 +30,10 @@ def ink_is_light(grey: np.ndarray) -> bool:
     # However heavy, a simple shape in one flat colour on another is a character. No photographed sheet is flat.
     if is_simple and high - low <= _FLAT and _is_flat(grey[erode(shape, 5)]):
         return is_light != _is_card(shape)
-    if min(grey.shape) > _SMALLEST_PAGE and _vote(grey, (24,)) > _GREAT_MAJORITY:
-        return True
-    if is_simple and (not is_light or high - low < _PLAIN * lighter) and not _has_sheet(shape):
+    if min(grey.shape) > _SMALLEST_PAGE and abs(fine := _vote(grey, (24,))) > _GREAT_MAJORITY:
+        return bool(fine > 0)
+    plain = high - low < _PLAIN * lighter and not erode(shape, round(_MARGIN * max(grey.shape))).any()
+    if is_simple and (not is_light or plain) and not _has_sheet(shape):
         return is_light
     dark = grey < (darkest + lightest) / 2
     # Large tiles would take a whole sheet for ink.

@@ -9,7 +9,7 @@ from fontgan_tf.scans.levels import strong
 
 _MAX_TILT = 35
 _LEAST_TILT = 0.75
-_LEAST_GAIN = 1.03
+_LEAST_GAIN = 1.01
 _POINTS = 20_000
 _PROFILE_BINS = 150
 _CORNER_CANDIDATES = 12
@@ -96,7 +96,19 @@ def _corners(outline: np.ndarray, size: np.ndarray) -> np.ndarray | None:
     corners = clockwise(choices[_area(choices).argmax()])
     sides = np.linalg.norm(corners - np.roll(corners, -1, axis=0), axis=1)
     whole = (outline > 0).all() and (outline < size).all() and _area(corners) > _FOUR_SIDED * _area(outline)
-    return corners if whole and (sides / np.roll(sides, 2)).max() < _GREATEST_TAPER else None
+    return _sharpened(corners, outline) if whole and (sides / np.roll(sides, 2)).max() < _GREATEST_TAPER else None
+
+
+def _sharpened(corners: np.ndarray, outline: np.ndarray) -> np.ndarray:
+    """Where the outline's sides meet. Its own corners are blunt, and would slant the writing."""
+    points = np.linspace(outline, np.roll(outline, -1, axis=0), 200).reshape(-1, 2)
+    lines = []
+    for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
+        wanted = np.linspace(start, end, 5)[[1, 3]]
+        one, other = points[np.linalg.norm(points - wanted[:, None], axis=2).argmin(axis=1)]
+        lines.append(np.cross([*one, 1], [*other, 1]))
+    meetings = np.cross(np.roll(lines, 1, axis=0), lines)
+    return meetings[:, :2] / meetings[:, 2:]
 
 
 def _squaring(corners: np.ndarray) -> np.ndarray:
@@ -111,7 +123,8 @@ def _tilt(points: np.ndarray, rows_at: tuple[int, ...]) -> float:
     def sharpness(degrees: float) -> float:
         angle = np.radians(degrees)
         across = points @ (-np.sin(angle), np.cos(angle)) / bin_size
-        return float((np.bincount((across - across.min()).astype(int)) ** 2).sum())
+        # Smoothing lets rows count for more than single strokes, which may slope on their own.
+        return float((np.convolve(np.bincount((across - across.min()).astype(int)), np.hanning(7)) ** 2).sum())
 
     angles = np.arange(-_MAX_TILT, _MAX_TILT + 0.25, 0.5)
     scores = np.array([sum(sharpness(angle + turn) for turn in rows_at) for angle in angles])

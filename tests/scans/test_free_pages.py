@@ -62,6 +62,11 @@ def test_a_page_is_turned_upright(tmp_path, tilt):
     assert samples.labels == [None] * len(TEXT)
 
 
+def test_text_turns_a_page_that_has_too_few_characters_to_tell(tmp_path):
+    samples = read(tmp_path, scenes.picture(np.rot90(scenes.character_page("春江潮", 3)[0])), "春江潮")
+    assert_says(samples, "春江潮")
+
+
 def test_a_rubbing_in_columns_is_read_from_the_right(tmp_path):
     page = scenes.character_page(TEXT, 6, vertical=True)[0]
     assert_says(read(tmp_path, ImageOps.invert(scenes.picture(page)), TEXT), TEXT)

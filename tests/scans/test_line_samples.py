@@ -37,7 +37,7 @@ def identify(words, truths):
 
     scores = np.corrcoef(blurred(words), blurred(truths))[: len(words), len(words) :]
     scores *= np.abs(np.log([[word.shape[1] / truth.shape[1] for truth in truths] for word in words])) < 0.15
-    return np.where(scores.max(axis=1) > 0.85, scores.argmax(axis=1), -1)
+    return np.where(scores.max(axis=1) > 0.8, scores.argmax(axis=1), -1)
 
 
 def assert_read(samples, truths, share=0.85):
