@@ -1,0 +1,248 @@
+"""Runs the full-size training jobs from bundles within a time limit, and scores them. See docs/gpu-runs.md."""
+
+import hashlib
+import importlib.util
+import json
+import math
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import groupby
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fontgan_tf import command
+from fontgan_tf.archive import Format
+from fontgan_tf.errors import FontganError
+from fontgan_tf.experiments import options
+from fontgan_tf.files import atomic_file, atomic_folder
+from fontgan_tf.glyphs.presets import PRESETS
+from fontgan_tf.handwriting.fewshot.presets import FewShotConfig
+from fontgan_tf.handwriting.paper.presets import BACKBONES
+from fontgan_tf.training.run_folder import GENERATOR, LOG, claimed
+
+RECORD, RECORD_VERSION = "run.json", 1
+FONT, HANDWRITING = "font_transfer", "handwriting"
+LEAST_SHARE = 0.5  # of its full time; a later job is left out rather than cut all shorter than this
+_XLA_FLAG = "--xla_gpu_enable_triton_gemm=false"  # Tuning Triton's matrix products is slow to compile.
+_WEIGHTS = Format("weights", 1)  # Named here because fontgan_tf.weights imports Keras, which could claim the GPU.
+
+
+@dataclass(frozen=True)
+class Job:
+    """A run that ends after `minutes` of training, or at `steps`, the preset's length, if it gets there sooner."""
+
+    part: str
+    experiment: str
+    preset: str
+    bundle: str
+    minutes: float
+    steps: int | None = None
+    backbone: str | None = None
+
+    @property
+    def name(self) -> str:
+        return "-".join(filter(None, (self.experiment.partition("_")[0], self.preset, self.backbone)))
+
+    @property
+    def program(self) -> list[str]:
+        return ["-m", f"fontgan_tf.experiments.{self.experiment}"]
+
+
+JOBS = (
+    Job("a", FONT, "paper", "fifty.bundle", 7.5, PRESETS["paper"].steps),
+    Job("a", FONT, "unpaired", "fifty.bundle", 6, PRESETS["unpaired"].steps),
+    *(Job("b", HANDWRITING, "paper", "iam-paper.bundle", 4, backbone=backbone) for backbone in BACKBONES),
+    Job("c", FONT, "fewshot", "corpus.bundle", 7.5, PRESETS["fewshot"].steps),
+    Job("c", HANDWRITING, "fewshot", "iam-lines.bundle", 14, FewShotConfig().steps),
+)
+
+
+class Backend(StrEnum):
+    tensorflow = "tensorflow"
+    jax = "jax"
+
+
+def choose(names: Sequence[str] | None) -> list[Job]:
+    """The jobs with these names or in these parts, in their fixed order; all of them if none is named."""
+    known = dict.fromkeys([job.part for job in JOBS] + [job.name for job in JOBS])
+    if unknown := [name for name in names or () if name not in known]:
+        raise FontganError(f"no job is called {unknown[0]!r}; there are {', '.join(known)}")
+    return [job for job in JOBS if not names or job.name in names or job.part in names]
+
+
+def plan(jobs: Sequence[Job], total: float | None, overhead: float) -> dict[Job, float]:
+    """The minutes of training of the jobs that fit into `total`, each of which also takes `overhead`.
+
+    All are cut by one factor. The backbones are compared with one another, so they stay or go together.
+    """
+    if not (0 <= overhead < math.inf and (total is None or 0 < total < math.inf)):
+        raise FontganError("--minutes must be above 0, and --overhead not below")
+    if total is None or not jobs:
+        return {job: job.minutes for job in jobs}
+    groups = [list(group) for _, group in groupby(jobs, lambda job: job.part if job.backbone else job.name)]
+    while True:
+        kept = [job for group in groups for job in group]
+        share = min(1, (total - overhead * len(kept)) / sum(job.minutes for job in kept))
+        if share >= LEAST_SHARE or len(groups) == 1:
+            break
+        groups.pop()
+    minutes = {job: math.floor(job.minutes * share * 100) / 100 for job in kept}
+    if min(minutes.values()) <= 0:
+        raise FontganError(
+            f"{total:g} minutes leave no time to train {', '.join(job.name for job in kept)}: "
+            f"each needs {overhead:g} to load and compile (--overhead)"
+        )
+    return minutes
+
+
+def environment(backend: Backend, runs: Path) -> dict[str, str]:
+    flags = dict.fromkeys([_XLA_FLAG, *os.environ.get("XLA_FLAGS", "").split()])
+    cache = os.environ.get("JAX_COMPILATION_CACHE_DIR") or str(runs / "compiled")
+    variables = {"KERAS_BACKEND": backend.value, "XLA_FLAGS": " ".join(flags)}
+    return variables | ({"JAX_COMPILATION_CACHE_DIR": cache} if backend == Backend.jax else {})
+
+
+def shell_line(variables: Mapping[str, str], arguments: Sequence[str]) -> str:
+    assignments = [f"{name}={shlex.quote(value)}" for name, value in variables.items()]
+    return " ".join([*assignments, "python", shlex.join(arguments)])
+
+
+def execute(variables: Mapping[str, str], arguments: Sequence[str], seconds: float | None = None) -> str | None:
+    """Runs Python to its end or its time limit, and returns what went wrong, if anything."""
+    try:
+        status = subprocess.run([sys.executable, *arguments], env={**os.environ, **variables}, timeout=seconds)
+    except subprocess.TimeoutExpired:
+        return "stopped at its time limit; the same command resumes it, and a larger --overhead gives it longer"
+    return f"exit status {status.returncode}" if status.returncode else None
+
+
+def keep(job: Job, run: Path, folder: Path, line: str, bundle: Path, seconds: float) -> None:
+    """Copies what belongs on record from a finished run. Checkpoints stay behind, and so do pictures of IAM."""
+    notes = _WEIGHTS.read(run / GENERATOR, arrays=False)[0]["notes"]
+    record = {
+        "version": RECORD_VERSION,
+        "command": line,
+        "bundle_sha256": hashlib.sha256(bundle.read_bytes()).hexdigest(),
+        **{key: notes[key] for key in ("backend", "hardware", "precision", "steps", "skipped_steps", "minutes")},
+        "wall_minutes": round(seconds / 60, 2),
+    }
+    if notes["minutes"]:
+        record["steps_per_second"] = round(notes["steps"] / notes["minutes"] / 60, 2)
+    with atomic_folder(folder, RECORD) as partial:
+        for path in (run / "config.json", run / LOG, *run.glob(f"{Path(GENERATOR).stem}*.npz")):
+            shutil.copy(path, partial)
+        if job.experiment == FONT and (sheets := sorted(run.glob("sheets/[0-9]*.png"))):
+            shutil.copy(sheets[-1], partial / "sheet.png")
+        (partial / "command.sh").write_text(line + "\n", "utf-8")
+        (partial / RECORD).write_text(json.dumps(record, indent=2) + "\n", "utf-8")
+
+
+def raise_failures(failures: Mapping[str, str]) -> None:
+    if failures:
+        raise FontganError("\n".join(f"{name}: {reason}" for name, reason in failures.items()))
+
+
+app = command.new_app(__doc__)
+Names = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[JOB]...", help=f"a, b, c, or any of {', '.join(job.name for job in JOBS)}. Default: all."),
+]
+Out = Annotated[Path, typer.Option(help="Holds a folder for each finished job.")]
+Runs = Annotated[Path, typer.Option(help="Holds checkpoints, compiled steps and full reports.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Only print the commands.")]
+
+
+@app.command()
+def train(
+    names: Names = None,
+    bundles: Annotated[Path, typer.Option(help="The folder of the bundles.")] = Path("runs/bundles"),
+    minutes: Annotated[float | None, typer.Option(help="For the whole call. [default: what the jobs need]")] = None,
+    overhead: Annotated[float, typer.Option(help="Minutes a job may take to load, compile and save.")] = 4,
+    backend: Annotated[Backend | None, typer.Option(help="[default: tensorflow if it is installed]")] = None,
+    steps: options.Steps = None,
+    settings: options.Settings = None,
+    out: Out = Path("experiments"),
+    runs: Runs = Path("runs/gpu"),
+    dry_run: DryRun = False,
+) -> None:
+    """Trains the jobs that are not yet on record, one at a time and in order, as far as the time goes."""
+    wanted = [job for job in choose(names) if not (out / job.name / RECORD).exists()]
+    planned = plan(wanted, minutes, overhead)
+    for job in () if dry_run else planned:
+        if not (bundles / job.bundle).is_file():
+            raise FontganError(f"{bundles / job.bundle}: {job.name} needs this bundle; docs/gpu-runs.md makes it")
+        if any((out / job.name).glob("*")):
+            raise FontganError(f"{out / job.name}: the folder holds other files; move it, or name another --out")
+    variables = environment(backend or Backend("tensorflow" if importlib.util.find_spec("tensorflow") else "jax"), runs)
+    commands = {}
+    for job, training in planned.items():
+        flags = {"--train": job.preset, "--backbone": job.backbone, "--data": bundles / job.bundle}
+        limits = {"--steps": steps or job.steps, "--minutes": f"{training:g}", "--out": runs / job.name}
+        pairs = [*flags.items(), *(("--set", setting) for setting in settings or ()), *limits.items()]
+        commands[job] = [*job.program, *(str(word) for pair in pairs if pair[1] for word in pair), "--no-score"]
+        typer.echo(f"# {job.name}, in {training + overhead:g} minutes\n{shell_line(variables, commands[job])}")
+    for job in choose(names):
+        if job not in planned:
+            typer.echo(f"# {job.name}: {'left for a later call' if job in wanted else f'already in {out}'}")
+    if dry_run:
+        return
+
+    failures, reserved = {}, sum(planned.values()) + overhead * len(planned)
+    end = time.monotonic() + 60 * (minutes or reserved)
+    with claimed(runs):  # Compiling beside another job's training takes several times as long.
+        for job, arguments in commands.items():
+            # A job may use what earlier ones left over, but nothing of later ones'.
+            started, reserved = time.monotonic(), reserved - planned[job] - overhead
+            if failure := execute(variables, arguments, end - 60 * reserved - started):
+                failures[job.name] = failure
+                continue
+            line = shell_line(variables, arguments)
+            keep(job, runs / job.name, out / job.name, line, bundles / job.bundle, time.monotonic() - started)
+            typer.echo(f"On record: {out / job.name}")
+    raise_failures(failures)
+
+
+@app.command()
+def score(
+    names: Names = None,
+    iam: Annotated[Path | None, typer.Option(help="The copy of IAM on which to score the handwriting jobs.")] = None,
+    out: Out = Path("experiments"),
+    runs: Runs = Path("runs/gpu"),
+    dry_run: DryRun = False,
+) -> None:
+    """Adds scores to the finished jobs' folders. Needs TensorFlow and the eval extra, but no GPU."""
+    finished = [job for job in choose(names) if (out / job.name / GENERATOR).exists()]
+    if not finished:
+        raise FontganError(f"{out}: holds none of these jobs; `train` makes them")
+    if not iam and any(job.experiment == HANDWRITING for job in finished):
+        raise FontganError("the handwriting jobs are scored on IAM; give --iam DIR, or name only font jobs")
+    failures, variables = {}, {"KERAS_BACKEND": Backend.tensorflow.value}
+    for job in finished:
+        # Scoring elsewhere keeps the training host's config.json, and keeps the SavedModel out of the record.
+        folder, scored = out / job.name, runs / "scores" / job.name
+        data = ["--iam", str(iam)] if job.experiment == HANDWRITING else []
+        arguments = [*job.program, "--run", str(folder), *data, "--out", str(scored)]
+        typer.echo(shell_line(variables, arguments))
+        if dry_run:
+            continue
+        if failure := execute(variables, arguments):
+            failures[job.name] = failure
+            continue
+        figures = sorted(scored.glob("figures/*.png")) if job.experiment == FONT else []
+        for path in (*figures, scored / "metrics.json"):
+            with atomic_file(folder / path.relative_to(scored)) as partial:
+                shutil.copy(path, partial)
+    raise_failures(failures)
+
+
+if __name__ == "__main__":
+    command.run(app)
