@@ -1,5 +1,6 @@
 """What every command line of the package has in common."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -19,6 +20,8 @@ def new_app(summary: str | None = None) -> typer.Typer:
 
 def run(app: typer.Typer) -> None:
     """Runs the command. A user's mistake exits 2 with its message and no traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a Chinese name, piped on Windows
     if os.environ["TF_CPP_MIN_LOG_LEVEL"] == "3":
         sys.meta_path.insert(0, _QuietTensorFlow())
     try:

@@ -1,6 +1,5 @@
 """A font's style: the network's, with the weight, lettering and own glyphs that a whole font needs."""
 
-import tempfile
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -12,7 +11,7 @@ import numpy as np
 
 from fontgan_tf.archive import Format
 from fontgan_tf.errors import FontganError
-from fontgan_tf.files import PathLike, naming_os_errors
+from fontgan_tf.files import PathLike
 from fontgan_tf.fonts.completion import em_of
 from fontgan_tf.fonts.face import HANZI, Face, kai
 from fontgan_tf.fonts.glyph import UNITS_PER_EM, UNITS_PER_PIXEL, Em
@@ -190,12 +189,10 @@ class FontStyle:
 
     def save(self, path: PathLike) -> None:
         """Writes the style, with its tuning and the labelled samples, to one file."""
-        with naming_os_errors(path, "write"), tempfile.TemporaryDirectory() as folder:
-            self.network.save(inner := Path(folder) / "network")
-            network = np.fromfile(inner, np.uint8)
+        network, arrays = self.network.pack()
         own = np.array(list(self.own.values()), np.uint8).reshape(-1, SIZE, SIZE)
-        header = {"width": self.width, "family": self.family, "own": "".join(self.own)}
-        FONT_STYLE.write(path, header, {"network": network, "spare": self.spare, "own": own})
+        header = {"width": self.width, "family": self.family, "own": "".join(self.own), "network": network}
+        FONT_STYLE.write(path, header, {**arrays, "spare": self.spare, "own": own})
 
     @classmethod
     def load(cls, path: PathLike) -> "FontStyle":
@@ -208,9 +205,7 @@ class FontStyle:
             )
             if not (pictures and 0 < width < SIZE and family in FAMILIES):
                 raise ValueError("a value is out of range")
-            with naming_os_errors(path, "read"), tempfile.TemporaryDirectory() as folder:
-                arrays["network"].tofile(inner := Path(folder) / "network")
-                return cls(_network().load(inner), width, family, spare, own)
+            return cls(_network().unpack(header["network"], arrays, path), width, family, spare, own)
         except (FontganError, KeyError, TypeError, ValueError) as error:
             raise FontganError(f"{path}: damaged, or saved by a newer fontgan-tf") from error
 

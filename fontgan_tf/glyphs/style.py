@@ -1,21 +1,19 @@
 """A glyph style: what the few-shot generator needs to draw any character one way."""
 
 import functools
-import zipfile
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
-from fontgan_tf.archive import Format
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike
 from fontgan_tf.glyphs.fewshot.generator import FewShotGenerator
 from fontgan_tf.glyphs.painter import painter_of
 from fontgan_tf.glyphs.shipped import shipped_generator
 from fontgan_tf.ink.glyph_frame import SIZE
-from fontgan_tf.weights import pack, unpack
-
-STYLE = Format("glyph style", 1, zipfile.ZIP_DEFLATED)
+from fontgan_tf.weights import Arrays, pack, unpack
 
 ATTENDED_REFERENCES = 8  # as in training; more look the same and cost time on every glyph
 _AVERAGED_REFERENCES = 64
@@ -90,20 +88,22 @@ class GlyphStyle:
         """The references as the decoder sees them."""
         return painter_of(self.generator).describe(self.references)[1]
 
-    def save(self, path: PathLike) -> None:
-        """Writes the style with its whole generator, so that it draws the same whatever weights later releases ship."""
+    def pack(self) -> tuple[dict[str, Any], Arrays]:
+        """The style with its whole generator, so that it draws the same whatever weights later releases ship."""
         description, weights = pack(self.generator)
         arrays = {name: getattr(self, name) for name in _ARRAYS}
         arrays |= {_WEIGHTS_PREFIX + name: array for name, array in weights.items()}
-        STYLE.write(path, {"gate": self.gate, "generator": description}, arrays)
+        return {"gate": self.gate, "generator": description}, arrays
 
     @classmethod
-    def load(cls, path: PathLike) -> "GlyphStyle":
-        header, arrays = STYLE.read(path)
-        vector, references, presence = (arrays.pop(name) for name in _ARRAYS)
-        weights = {name.removeprefix(_WEIGHTS_PREFIX): array for name, array in arrays.items()}
-        generator = unpack(header["generator"], weights, path, FewShotGenerator)
-        return cls(vector, references, presence, header["gate"], generator)
+    def unpack(cls, description: Mapping[str, Any], arrays: Arrays, source: PathLike) -> "GlyphStyle":
+        """The inverse of `pack`. Other arrays are ignored, and errors name `source`."""
+        weights = {
+            k.removeprefix(_WEIGHTS_PREFIX): array for k, array in arrays.items() if k.startswith(_WEIGHTS_PREFIX)
+        }
+        generator = unpack(description["generator"], weights, source, FewShotGenerator)
+        vector, references, presence = (arrays[name] for name in _ARRAYS)
+        return cls(vector, references, presence, float(description["gate"]), generator)
 
 
 def _spread(references: np.ndarray, count: int) -> np.ndarray:

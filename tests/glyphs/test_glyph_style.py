@@ -26,10 +26,9 @@ def test_a_seed_names_a_random_style():
     assert (one == again).all() and np.abs(one.astype(int) - other).mean() > 5
 
 
-def test_a_saved_style_draws_the_same(tmp_path):
+def test_a_packed_style_draws_the_same():
     style = style_of("mashan").blend(GlyphStyle.random(0), 0.25)
-    style.save(tmp_path / "style")
-    np.testing.assert_array_equal(GlyphStyle.load(tmp_path / "style").draw(CONTENT), style.draw(CONTENT))
+    np.testing.assert_array_equal(GlyphStyle.unpack(*style.pack(), "style").draw(CONTENT), style.draw(CONTENT))
 
 
 def test_many_references_cost_no_more_than_eight():

@@ -25,7 +25,7 @@ def test_dissimilarity_against_scikit_image():
     assert float(dissimilarity(one[None], other[None])) == pytest.approx(expected, abs=2e-3)
 
 
-def test_tuning_carries_over_to_other_characters_repeats_exactly_and_leaves_the_shipped_model(tmp_path):
+def test_tuning_carries_over_to_other_characters_repeats_exactly_and_leaves_the_shipped_model():
     index = TEST.styles.index("sans400")
     style, targets = GlyphStyle.from_references(TEST.references[index]), np.roll(TEST.truth[index], 3, axis=2)
     before = style.draw(TEST.content[-4:])
@@ -34,9 +34,7 @@ def test_tuning_carries_over_to_other_characters_repeats_exactly_and_leaves_the_
     assert l1(after, targets[-4:]).mean() < 0.9 * l1(before, targets[-4:]).mean()
     np.testing.assert_array_equal(style.draw(TEST.content[-4:]), before)
 
-    tuned.save(tmp_path / "one")
-    again.save(tmp_path / "other")
-    assert (tmp_path / "one").read_bytes() == (tmp_path / "other").read_bytes()
-    np.testing.assert_array_equal(GlyphStyle.load(tmp_path / "one").draw(TEST.content[-4:]), after)
+    np.testing.assert_equal(tuned.pack(), again.pack())
+    np.testing.assert_array_equal(GlyphStyle.unpack(*tuned.pack(), "tuned").draw(TEST.content[-4:]), after)
     halfway = style.blend(tuned).draw(TEST.content[-4:])
     assert max(l1(halfway, before).mean(), l1(halfway, after).mean()) < l1(before, after).mean()

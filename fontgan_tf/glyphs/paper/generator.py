@@ -35,9 +35,10 @@ class PaperGlyphGenerator(GlyphGenerator):
     ) -> None:
         super().__init__(**kwargs)
         self.size, self.style_size = size, style_size
-        self.content_encoder = PaperContentEncoder(width, blocks, opposite and opposite.content_encoder.blocks[-1])
+        last, first = (opposite.content_encoder.blocks[-1], opposite.decoder.blocks[0]) if opposite else (None, None)
+        self.content_encoder: PaperContentEncoder = PaperContentEncoder(width, blocks, last)
         self.style_encoder = PaperStyleEncoder(width, style_size)
-        self.decoder = PaperDecoder(width, blocks, opposite and opposite.decoder.blocks[0])
+        self.decoder: PaperDecoder = PaperDecoder(width, blocks, first)
 
     def input_specs(self) -> tuple[keras.KerasTensor, ...]:
         return keras.KerasTensor((2, SIZE, SIZE, 1)), keras.KerasTensor((2, SIZE, SIZE, 1))
