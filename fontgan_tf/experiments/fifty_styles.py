@@ -26,6 +26,7 @@ PAPER_COMMANDS = "fontgan data fetch fifty\npython -m fontgan_tf.experiments.fon
 _PRESET_IS = {
     "fewshot": "not the paper's model: it adds attention to the references and is trained on pairs",
     "paper": "the paper's architecture, losses and unpaired training",
+    "unpaired": "not the paper's training: it is the paper's generator, taught without pairs by other losses",
     "quick": "the paper's model, narrowed and shortened to train on a CPU, so not the paper's result",
 }
 _RANDOM_STYLES, _SHOWN_CHARACTERS, _SHOWN_STYLES = 8, 10, 12

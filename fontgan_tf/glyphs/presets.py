@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from fontgan_tf.glyphs.fewshot.config import FewShotConfig
 from fontgan_tf.glyphs.paper.config import PaperConfig
+from fontgan_tf.glyphs.unpaired.config import UnpairedConfig
+
+GlyphConfig = PaperConfig | UnpairedConfig | FewShotConfig
 
 _PAPER_ITERATIONS = 50 * 10_000  # of one pair each
 
@@ -12,7 +15,7 @@ _PAPER_ITERATIONS = 50 * 10_000  # of one pair each
 class Preset:
     """A model with its settings, its length in steps, and the data set that it trains on by default."""
 
-    config: PaperConfig | FewShotConfig
+    config: GlyphConfig
     steps: int
     data: str
 
@@ -20,5 +23,6 @@ class Preset:
 PRESETS = {
     "paper": Preset(PaperConfig(), _PAPER_ITERATIONS // PaperConfig().batch, "fifty"),
     "quick": Preset(PaperConfig(size=64, width=16, critic_scales=2, batch=8, learning_rate=4e-4), 3000, "fifty"),
+    "unpaired": Preset(UnpairedConfig(), 7000, "fifty"),
     "fewshot": Preset(FewShotConfig(), 17_828, "corpus"),
 }

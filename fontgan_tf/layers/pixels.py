@@ -27,6 +27,11 @@ def to_ink(pixels: Tensor) -> Tensor:
     return ops.cast(pixels, "float32")[..., None] / 255
 
 
+def take_ink(pixels: Tensor, rows: Tensor) -> Tensor:
+    """The pictures of a uint8 table at `rows`, which may have any shape, as one batch of images."""
+    return to_ink(ops.take(pixels, ops.reshape(rows, (-1,)), axis=0))
+
+
 def contrast(ink: Tensor, edge: Tensor, slope: Tensor) -> Tensor:
     """Ink with its outline moved to the level `edge`, and `slope` times as sharp."""
     return ops.clip((ink - edge) * slope + 0.5, 0, 1)

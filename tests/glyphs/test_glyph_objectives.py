@@ -7,7 +7,7 @@ from tiny_training import TINY_FEWSHOT, TINY_PAPER, seeded_step, tiny_corpus
 
 from fontgan_tf.glyphs.fewshot.batches import FewShotBatches, neighbours_by_half
 from fontgan_tf.glyphs.invention import CHANGES, invent, restyle
-from fontgan_tf.glyphs.paper.batches import UnpairedBatches
+from fontgan_tf.glyphs.paper.batches import PaperBatches
 from fontgan_tf.glyphs.paper.objective import content_confusion
 from fontgan_tf.glyphs.presets import PRESETS
 from fontgan_tf.ink.sheets import to_uint8
@@ -141,7 +141,7 @@ def test_batches_hold_only_glyphs_that_exist_and_content_of_the_same_character(s
     assert (batch["glyphs"] // 24 == batch["faces"][:, None]).all() and np.isin(batch["glyphs"], corpus.rows).all()
     assert (batch["content"] >= 0).all() and (batch["content"] % 24 == batch["glyphs"][:, :3] % 24).all()
     assert batch["presence"][:, 0].all()
-    pair = UnpairedBatches(corpus, TINY_PAPER).draw(rng)
+    pair = PaperBatches(corpus, TINY_PAPER).draw(rng)
     assert np.isin(pair["kai"], corpus.rows[0]).all() and (pair["styled"] >= 24).all()
     assert {array.dtype.name for array in (*batch.values(), *pair.values())} == {"int32", "float32"}
 

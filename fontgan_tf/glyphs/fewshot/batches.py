@@ -37,7 +37,8 @@ class FewShotBatches:
         self._chances = weights / weights.sum()
         # Content comes from the target's own region, or regional stroke forms would be learnt as style.
         self._plain = {region: np.flatnonzero((regions == region) & source) for region in regions}
-        self._any = {region: np.flatnonzero((regions == region) & ~np.isin(names, _POOR_CONTENT)) for region in regions}
+        legible = ~np.isin(names, _POOR_CONTENT) & [face.role != "pen" for face in corpus.faces]
+        self._any = {region: np.flatnonzero((regions == region) & legible) for region in regions}
         regular = names.tolist().index("sans400") if "sans400" in names else _KAI
         self._neighbours = neighbours_by_half(corpus.pixels, corpus.rows[regular])
 

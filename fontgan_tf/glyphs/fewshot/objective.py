@@ -12,7 +12,7 @@ from fontgan_tf.glyphs.invention import restyle
 from fontgan_tf.ink.glyph_frame import SIZE
 from fontgan_tf.layers.losses import class_cross_entropy, kl_to_prior, l1, pixel_cross_entropy
 from fontgan_tf.layers.patch_critic import called_real, critic_loss
-from fontgan_tf.layers.pixels import gaussian_blur, to_ink, warp
+from fontgan_tf.layers.pixels import gaussian_blur, take_ink, warp
 from fontgan_tf.layers.tensor import Tensor
 from fontgan_tf.training.objective import Losses, Network, Objective, Tensors
 
@@ -60,12 +60,12 @@ class FewShotObjective(Objective):
         faces, targets = batch["content"].shape
         each = batch["glyphs"].shape[1]
 
-        def glyphs_at(rows: Tensor) -> Tensor:
-            return to_ink(ops.take(batch["pixels"], ops.reshape(rows, (-1,)), axis=0))
-
-        real = restyle(glyphs_at(batch["glyphs"]), ops.repeat(batch["inventions"], each, axis=0))
+        real = restyle(take_ink(batch["pixels"], batch["glyphs"]), ops.repeat(batch["inventions"], each, axis=0))
         by_face = ops.reshape(real, (faces, each, SIZE, SIZE, 1))
-        truth, content = ops.reshape(by_face[:, :targets], (-1, SIZE, SIZE, 1)), glyphs_at(batch["content"])
+        truth, content = (
+            ops.reshape(by_face[:, :targets], (-1, SIZE, SIZE, 1)),
+            take_ink(batch["pixels"], batch["content"]),
+        )
         logits, mean, log_variance = self.generator(
             content, by_face[:, targets:], batch["presence"], batch["gate"], batch["noise"]
         )

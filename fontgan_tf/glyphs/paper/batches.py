@@ -9,7 +9,7 @@ from fontgan_tf.glyphs.paper.config import PaperConfig
 _NOISE_ROWS = 2**14
 
 
-class UnpairedBatches:
+class PaperBatches:
     """Each face is drawn equally often, however many glyphs it has.
 
     Noise for the content codes would be most of a batch's bytes. So each cell of a code names a row of a table of

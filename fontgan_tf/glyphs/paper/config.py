@@ -5,6 +5,11 @@ from dataclasses import dataclass
 from fontgan_tf.errors import FontganError
 
 
+def check_size(size: int) -> None:
+    if size not in (32, 64, 128):
+        raise FontganError(f"size must be 32, 64 or 128; received {size}")
+
+
 @dataclass(frozen=True)
 class PaperConfig:
     """The defaults are preset `paper`.
@@ -34,7 +39,6 @@ class PaperConfig:
     style_regression: float = 10.0
 
     def __post_init__(self) -> None:
-        if self.size not in (32, 64, 128):
-            raise FontganError(f"size must be 32, 64 or 128; received {self.size}")
+        check_size(self.size)
         if 2**self.critic_scales > self.size:
             raise FontganError(f"{self.size} px images cannot be halved for {self.critic_scales} critic_scales")

@@ -13,15 +13,12 @@ _SLOPE = 0.2
 
 @serializable
 class DomainDiscriminator(Composite):
-    """Tells a domain's real glyphs from generated ones, patch by patch, at `scales` sizes that halve in turn.
+    """Tells a domain's real glyphs from generated ones, patch by patch, at `scales` sizes that halve in turn."""
 
-    With several `classes`, each has a channel of scores of its own (Liu et al., FUNIT, 2019).
-    """
-
-    def __init__(self, width: int, scales: int, classes: int = 1, **kwargs: Any) -> None:
+    def __init__(self, width: int, scales: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.towers = [[gan_conv(n * width, 4, 2) for n in (1, 2, 4, 8)] for _ in range(scales)]
-        self.heads = [gan_conv(classes, 1) for _ in range(scales)]
+        self.heads = [gan_conv(1, 1) for _ in range(scales)]
 
     def call(self, glyphs: Tensor) -> list[Tensor]:
         glyphs = glyphs * INK_RANGE

@@ -11,7 +11,7 @@ from fontgan_tf.glyphs.paper.generator import PaperGlyphGenerator
 from fontgan_tf.glyphs.paper.parts import INK_RANGE
 from fontgan_tf.layers.losses import kl_to_prior, l1
 from fontgan_tf.layers.patch_critic import called_real, critic_loss
-from fontgan_tf.layers.pixels import to_ink
+from fontgan_tf.layers.pixels import take_ink
 from fontgan_tf.layers.tensor import Tensor
 from fontgan_tf.training.objective import Losses, Network, Objective, Tensors
 
@@ -58,9 +58,7 @@ class PaperObjective(Objective):
     def call(self, batch: Tensors, knobs: Tensors) -> Losses:
         """Lists hold Kai's item, then the styled domain's; `1 - d` is the domain other than `d`."""
         into = (self.to_kai, self.generator)
-        real = [
-            self.generator.shrink(to_ink(ops.take(batch["pixels"], batch[key], axis=0))) for key in ("kai", "styled")
-        ]
+        real = [self.generator.shrink(take_ink(batch["pixels"], batch[key])) for key in ("kai", "styled")]
 
         def encode(domain: int, glyphs: Tensor, slot: int) -> _Codes:
             content = into[1 - domain].content_encoder(glyphs)

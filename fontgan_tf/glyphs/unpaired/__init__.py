@@ -1,0 +1,1 @@
+"""The paper's generator under an unpaired training that does transfer style."""
