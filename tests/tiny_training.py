@@ -13,6 +13,7 @@ from fontgan_tf.datasets.glyph_corpus import FaceRecord, GlyphCorpus
 from fontgan_tf.glyphs.fewshot.config import FewShotConfig
 from fontgan_tf.glyphs.paper.config import PaperConfig
 from fontgan_tf.glyphs.recipes import glyph_recipe
+from fontgan_tf.glyphs.unpaired.config import UnpairedConfig
 from fontgan_tf.layers import SpectralNorm
 from fontgan_tf.layers.configured import CompositeModel
 from fontgan_tf.training.loop import Recipe, train
@@ -20,6 +21,7 @@ from fontgan_tf.training.objective import Network, Objective
 from fontgan_tf.training.step import step_class
 
 TINY_PAPER = PaperConfig(size=32, width=2, blocks=1, style_size=3, critic_scales=1, batch=2, generator_every=1)
+TINY_UNPAIRED = UnpairedConfig(size=32, width=2, blocks=1, style_size=3, batch=2)
 TINY_FEWSHOT = FewShotConfig(12, 8, 4, blocks=1, critic_width=1, batch=2, targets=1, references=2)
 
 
@@ -86,7 +88,8 @@ def recipe(name):
         return replace(recipe("toy"), make_objective=lambda: Toy(batch_statistics=False))
     if name == "toy":
         return Recipe("toy", {"model": {"size": 3}}, Toy, ToyBatches(), 6)
-    return replace(glyph_recipe(name, tiny_corpus(), {"paper": TINY_PAPER, "fewshot": TINY_FEWSHOT}[name]), sheet=None)
+    config = {"paper": TINY_PAPER, "unpaired": TINY_UNPAIRED, "fewshot": TINY_FEWSHOT}[name]
+    return replace(glyph_recipe(name, tiny_corpus(), config), sheet=None)
 
 
 def seeded_step(name, **options):

@@ -47,6 +47,7 @@ class Job:
     minutes: float
     steps: int | None = None
     backbone: str | None = None
+    settings: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -57,9 +58,10 @@ class Job:
         return ["-m", f"fontgan_tf.experiments.{self.experiment}"]
 
 
+FULL_WIDTH = ("size=128", "width=64", "learning_rate=5e-4")  # Preset unpaired is sized for a CPU.
 JOBS = (
     Job("a", FONT, "paper", "fifty.bundle", 7.5, PRESETS["paper"].steps),
-    Job("a", FONT, "unpaired", "fifty.bundle", 6, PRESETS["unpaired"].steps),
+    Job("a", FONT, "unpaired", "fifty.bundle", 6, settings=FULL_WIDTH),
     *(Job("b", HANDWRITING, "paper", "iam-paper.bundle", 4, backbone=backbone) for backbone in BACKBONES),
     Job("c", FONT, "fewshot", "corpus.bundle", 7.5, PRESETS["fewshot"].steps),
     Job("c", HANDWRITING, "fewshot", "iam-lines.bundle", 14, FewShotConfig().steps),
@@ -187,7 +189,11 @@ def train(
     for job, training in planned.items():
         flags = {"--train": job.preset, "--backbone": job.backbone, "--data": bundles / job.bundle}
         limits = {"--steps": steps or job.steps, "--minutes": f"{training:g}", "--out": runs / job.name}
-        pairs = [*flags.items(), *(("--set", setting) for setting in settings or ()), *limits.items()]
+        pairs = [
+            *flags.items(),
+            *(("--set", setting) for setting in (*job.settings, *(settings or ()))),
+            *limits.items(),
+        ]
         commands[job] = [*job.program, *(str(word) for pair in pairs if pair[1] for word in pair), "--no-score"]
         typer.echo(f"# {job.name}, in {training + overhead:g} minutes\n{shell_line(variables, commands[job])}")
     for job in choose(names):

@@ -58,7 +58,7 @@ def test_xla_gives_the_same_step():
     assert_same_state(take_steps(*seeded_step("toy", xla=True), STEPS_COMPARED["toy"]), on_tensorflow("toy"))
 
 
-@pytest.mark.parametrize("name", ["paper", "fewshot"])
+@pytest.mark.parametrize("name", ["paper", "unpaired", "fewshot"])
 def test_the_step_lowers_to_xla_in_mixed_precision(name):
     with precision("mixed_bfloat16"):
         step, batches = seeded_step(name, xla=True)
