@@ -80,11 +80,11 @@ def font(
     from fontgan_tf.fonts.font import name_from
     from fontgan_tf.glyphs.font_maker import check_coverage, make_font
     from fontgan_tf.glyphs.font_style import FontStyle, content_face
-    from fontgan_tf.glyphs.samples import SHEET_SUFFIX
+    from fontgan_tf.scans.intake import SAMPLES_SHEET, SPECIMEN
 
     content = content_face(content_font)
     beside = output.resolve().with_suffix("") if output.name in ("", "..") else output.with_suffix("")
-    sheet, specimen = (beside.with_name(beside.name + end) for end in (SHEET_SUFFIX, ".specimen.html"))
+    sheet, specimen = (beside.with_name(beside.name + end) for end in (SAMPLES_SHEET, SPECIMEN))
     with progress_bars() as progress:
         saved, read = (None, None) if random else _read(samples or [], text, drop or [], sheet, progress)
         if tune and (saved or random):

@@ -52,6 +52,7 @@ def write(
     from fontgan_tf.handwriting.pages.page import PageSetup
     from fontgan_tf.handwriting.pages.spelling import describe
     from fontgan_tf.handwriting.pages.writer import PageWriter, writable_text
+    from fontgan_tf.scans.intake import REFERENCES_SHEET
 
     if (text is None) == (text_file is None):
         raise FontganError("give the text with either --text or --text-file")
@@ -71,7 +72,7 @@ def write(
     first, last = written.files[0], written.files[-1]
     typer.echo(f"Wrote {written.pages} page{'s' * (written.pages > 1)}: {first}" + f" to {last}" * (last != first))
     if samples:
-        sheet = output.with_name(f"{output.stem}.references.png")
+        sheet = output.with_name(output.stem + REFERENCES_SHEET)
         with atomic_file(sheet) as partial:
             style.sheet().save(partial)
         typer.echo(f"The words that the style was taken from: {sheet}")

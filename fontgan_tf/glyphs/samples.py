@@ -16,7 +16,6 @@ from fontgan_tf.progress import Progress, silent
 from fontgan_tf.scans.character_samples import CharacterSamples, read_character_samples
 
 BUILT_IN = ASSETS / "samples" / "hanzi"
-SHEET_SUFFIX = ".samples.png"
 MAX_FROM_FONT = 1000
 """How many of a font's commonest hanzi serve as samples."""
 # Labelled samples whose characters are, in Kai, smaller than usual by this much are shrunk to match.
@@ -109,8 +108,6 @@ def _from_font(path: Path) -> Samples:
 def _from_pictures(paths: list[Path], text: str | None, progress: Progress) -> Samples:
     read = read_character_samples(paths, text, progress)
     samples = Samples(read.images, list(read.labels), list(read.sources), list(read.rejected))
-    # An earlier run may have left its contact sheet among the samples.
-    samples = samples.without(index for index, source in enumerate(samples.sources) if SHEET_SUFFIX in source)
     # Samples are framed as if they were of the usual size, which 口, 日 and 小 are not.
     hanzi = samples.hanzi()
     usual = kai().render(label for label in hanzi.labels[:_SIZE_SAMPLE] if label)[1]

@@ -15,6 +15,8 @@ from fontgan_tf.progress import Progress
 from fontgan_tf.scans.pictures import WORKING_PIXELS, UnusableError, open_pictures
 
 MAX_FILES = 20_000
+SAMPLES_SHEET, REFERENCES_SHEET, SPECIMEN = _OUR_OUTPUTS = ".samples.png", ".references.png", ".specimen.html"
+"""The endings of what the commands leave beside their output, which may be in the folder of samples."""
 _SYSTEM_NAMES = {"thumbs.db", "desktop.ini", "__macosx"}
 _STAGE = "Reading samples"
 
@@ -81,7 +83,7 @@ def read_each(
 
 def _visible_files(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir(), key=_natural_order):
-        if path.name.startswith(".") or path.name.lower() in _SYSTEM_NAMES:
+        if path.name.startswith(".") or path.name.lower() in _SYSTEM_NAMES or path.name.endswith(_OUR_OUTPUTS):
             continue
         if path.is_file():
             yield path
