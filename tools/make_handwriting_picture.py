@@ -7,8 +7,8 @@ from PIL import Image
 from fontgan_tf import Hand, PageSetup, PageWriter
 
 LINES = (
-    ("cursive", "blue", "Dear Zoë, the apples are nearly ready for picking."),
-    ("casual", "black", "Émile will come on 23/09 with his long ladder."),
+    ("cursive", "blue", "Good news: the apples are nearly ready to pick."),
+    ("casual", "black", "Meet us at the café on 23/09, with a ladder."),
     ("hasty", "blue", "Could you bring the baskets (and a flask of tea)?"),
     ("fine", "green", "“No two words are ever quite the same,” she said."),
     ("neat", "blue", "Last year we sold 140 jars at £3.50 — a record!"),

@@ -36,7 +36,7 @@ def test_a_scan_gives_a_page_and_a_sheet_and_names_what_it_could_not_write(tmp_p
 
 
 def test_any_usual_text_file_gives_the_same_page(tmp_path):
-    text, pages = "Café “Zoë”\n\n€5\n", set()
+    text, pages = "Café “naïve”\n\n€5\n", set()
     for encoding, end in [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")]:
         (tmp_path / "a.txt").write_text(text, encoding, newline=end)
         fontgan("write", "--text-file", "a.txt", "-o", "page.png", *SMALL)
