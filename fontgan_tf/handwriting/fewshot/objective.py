@@ -77,7 +77,7 @@ def _spelling(logits: Tensor, ids: Tensor) -> Tensor:
 
 def _feature_distance(ones: list[Tensor], others: list[Tensor]) -> Tensor:
     """Over pairs of columns, which forgives a letter for lying a few pixels off."""
-    pooled = [[ops.average_pool(ops.cast(x, "float32"), (1, 2)) for x in maps] for maps in (ones, others)]
+    pooled = [[ops.average_pool(ops.cast(x, "float32"), (1, 2), (1, 2)) for x in maps] for maps in (ones, others)]
     return sum(map(l1, *pooled))
 
 

@@ -45,7 +45,7 @@ class VGG16(Composite):
         for stage in self.stages:
             for conv in stage:
                 x = conv(x)
-            x = ops.max_pool(x, 2)
+            x = ops.max_pool(x, 2, 2)
         return x
 
 

@@ -35,7 +35,7 @@ class CriticBlock(Composite):
         y = self.convs[1](ops.relu(y), training=training)
         if self.shortcut is None:
             return x + y
-        return self.shortcut(ops.average_pool(x, 2), training=training) + ops.average_pool(y, 2)
+        return self.shortcut(ops.average_pool(x, 2, 2), training=training) + ops.average_pool(y, 2, 2)
 
 
 @serializable

@@ -82,9 +82,7 @@ class PaperGenerator(CompositeModel):
         """(N, 32, 16 x length, 1) ink for (N, length) ids, given the output of `encoder` for each."""
         # Scaled as in Vaswani et al. (2017). Queries that learn slowly are drowned out, and all letters look alike.
         queries, present = self.queries(ids) * self.width**0.5, ops.not_equal(ids, PAD)
-        return self.decoder(
-            self.transformer(queries, memory=style, present=present, dropout=dropout), present
-        )
+        return self.decoder(self.transformer(queries, memory=style, present=present, dropout=dropout), present)
 
     def call(self, ids: Tensor, references: Tensor) -> Tensor:
         return self.write(ids, self.encoder(references))
