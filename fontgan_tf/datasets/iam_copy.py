@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import Any
 
 from fontgan_tf.datasets import iam_split
 from fontgan_tf.datasets.iam_records import WORD_ID, parse_forms, parse_split, parse_words, writer_id
@@ -141,7 +141,7 @@ def _tar_members(path: Path) -> Iterator[tuple[str, int, Reader]]:
             _check_size(path, member.offset_data + member.size)
             if member.isfile():
                 opener = partial(archive.extractfile, member)
-                yield PurePosixPath(member.name).name, member.size, partial(_read, path, opener)  # type: ignore[arg-type]
+                yield PurePosixPath(member.name).name, member.size, partial(_read, path, opener)
 
 
 def _zip_members(path: Path) -> Iterator[tuple[str, int, Reader]]:
@@ -157,7 +157,7 @@ def _check_size(path: Path, unpacked: int) -> None:
         raise FontganError(f"{path}: unpacks to more than the limit of {MAX_ARCHIVE_BYTES >> 30} GiB")
 
 
-def _read(path: Path, opener: Callable[[], IO[bytes]]) -> bytes:
+def _read(path: Path, opener: Callable[[], Any]) -> bytes:
     """At most one byte past the limit on text, which is also far past the size of any word image."""
     with _naming_damage(path), opener() as file:
         return file.read(MAX_TEXT_BYTES + 1)

@@ -9,7 +9,7 @@ WORD_ID = re.compile(r"(?P<form>[a-z]\d\d-\d{3}[a-z]?)-(?P<line>\d\d)-(?P<positi
 
 # The file's own header lists a components column and a status `er`; its records have neither.
 _RECORD = re.compile(
-    WORD_ID.pattern + r"\s+(?P<status>ok|err?)\s+(?P<grey>\d{1,3})\s+"
+    WORD_ID.pattern + r"\s+(?P<status>ok|err?)\s+(?P<threshold>\d{1,3})\s+"
     r"(?P<left>-1|\d{1,4})\s+(?P<top>-1|\d{1,4})\s+(?P<width>-1|\d{1,4})\s+(?P<height>-1|\d{1,4})\s+\S+\s+(?P<text>.+)",
     re.ASCII,
 )
@@ -50,8 +50,8 @@ def parse_words(text: str) -> tuple[dict[str, WordRecord], dict[str, str], Count
         if not fields:
             nameless["malformed record"] += 1
             continue
-        numbers = (int(fields[name]) for name in ("line", "position", "grey", "left", "top"))
-        record = WordRecord(fields["form"], *numbers, text=fields["text"])  # type: ignore[misc, arg-type]
+        numbers = {name: int(fields[name]) for name in ("line", "position", "threshold", "left", "top")}
+        record = WordRecord(form=fields["form"], text=fields["text"], **numbers)
         if record.id in usable or record.id in unusable:
             nameless["repeated record"] += 1
         elif fields["status"] != "ok":

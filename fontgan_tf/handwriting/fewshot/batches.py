@@ -1,5 +1,6 @@
 """Batches for the preset `fewshot`: strips packed with one page's words, as places in the corpus's columns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from random import Random
 
@@ -80,7 +81,7 @@ class FewShotBatches:
         self._gaps = [self._gaps_of(words) for words in self._pages]
         self._pitches = np.array([corpus.widths[w].sum() / np.count_nonzero(self._ids[w]) for w in self._pages])
         self._chances = self._page_chances()
-        self.tables = {"columns": np.pad(corpus.columns, ((0, 1), (0, 0))), **noise_table()}
+        self.tables: Mapping[str, np.ndarray] = {"columns": np.pad(corpus.columns, ((0, 1), (0, 0))), **noise_table()}
 
     def _free_words(self, alphabet: Alphabet) -> list[str]:
         prose = self.corpus.texts[self.corpus.splits == "train"].tolist()

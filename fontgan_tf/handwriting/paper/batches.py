@@ -1,5 +1,7 @@
 """Batches for the paper's model: for each writer, reference words, a real word, and another word to write."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from fontgan_tf.datasets.word_corpus import PAPER_CHARACTER_WIDTH, WordCorpus, groups
@@ -29,7 +31,10 @@ class PaperBatches:
         vocabulary = np.unique(self._ids, axis=0)
         lengths = np.count_nonzero(vocabulary, axis=1)
         self._texts_of_length = {length: vocabulary[lengths == length] for length in set(lengths.tolist())}
-        self.tables = {"columns": np.pad(self.corpus.columns, ((0, 1), (0, 0))), **noise_table()}
+        self.tables: Mapping[str, np.ndarray] = {
+            "columns": np.pad(self.corpus.columns, ((0, 1), (0, 0))),
+            **noise_table(),
+        }
 
     def draw(self, rng: np.random.Generator) -> dict[str, np.ndarray]:
         config = self.config

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import keras
 import tensorflow as tf
@@ -36,8 +37,8 @@ def backbone_costs(config: PaperConfig, backbone: str) -> dict[str, float]:
     costs = {}
     for name, layer, run in (("backbone", encoder.backbone, features), ("generator", generator, word)):
         costs[f"{name}_parameters"] = sum(math.prod(weight.shape) for weight in layer.trainable_weights)
-        costs[f"{name}_flops"] = count_flops(lambda run=run: run(1))  # type: ignore[misc]
-        costs[f"{name}_peak_bytes"] = _peak_bytes(layer, lambda run=run: run(config.batch, True))  # type: ignore[misc]
+        costs[f"{name}_flops"] = count_flops(partial(run, 1))
+        costs[f"{name}_peak_bytes"] = _peak_bytes(layer, partial(run, config.batch, training=True))
     return costs
 
 
