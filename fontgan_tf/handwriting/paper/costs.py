@@ -1,5 +1,6 @@
 """What each backbone costs, to check the paper's claim of lightness. It is measured on TensorFlow's own graph."""
 
+import gc
 import math
 from collections.abc import Callable
 from dataclasses import replace
@@ -66,14 +67,12 @@ def _multiplications(operation: tf.Operation) -> int:
 
 
 def _peak_bytes(layer: keras.Layer, forward: Callable[[], Tensor]) -> int:
-    @tf.function(autograph=False)
-    def gradients() -> list[Tensor]:
-        with tf.GradientTape() as tape:
-            loss = tf.reduce_mean(tf.square(forward()))
-        return tape.gradient(loss, [weight.value for weight in layer.trainable_weights])
-
+    """Run eagerly: a graph's peak depends on the order in which its threads happen to take the operations."""
     device = "GPU:0" if tf.config.get_visible_devices("GPU") else "CPU:0"
+    gc.collect()
     tf.config.experimental.reset_memory_stats(device)
     before = tf.config.experimental.get_memory_info(device)["current"]
-    gradients()
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_mean(tf.square(forward()))
+    tape.gradient(loss, [weight.value for weight in layer.trainable_weights])
     return tf.config.experimental.get_memory_info(device)["peak"] - before
