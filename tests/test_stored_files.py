@@ -1,5 +1,6 @@
 import zipfile
 
+import keras
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 from fontgan_tf import FontganError, files
 from fontgan_tf.archive import Format
 from fontgan_tf.glyphs import FewShotGenerator, PaperGlyphGenerator
-from fontgan_tf.layers.structure import built
+from fontgan_tf.layers.structure import built, named_weights
 from fontgan_tf.weights import load_model, save_model
 
 THING = Format("thing", 2, zipfile.ZIP_DEFLATED)
@@ -85,3 +86,10 @@ def test_weights_come_back_in_float16_from_their_shards(tmp_path):
     (tmp_path / "other.1.npz").replace(tmp_path / "g.1.npz")
     with pytest.raises(FontganError, match=r"g\.1\.npz: from a different save"):
         load_model(tmp_path / "g.npz", PaperGlyphGenerator)
+
+
+def test_weights_that_cannot_be_told_apart_are_refused():
+    layer = keras.layers.MultiHeadAttention(1, 2)  # keeps its children in private attributes
+    layer.build((1, 2, 2), (1, 2, 2))
+    with pytest.raises(ValueError, match="several have the path kernel"):
+        named_weights(layer)

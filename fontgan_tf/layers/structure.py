@@ -1,5 +1,6 @@
 """Creating a model's weights, and naming them in a way that does not depend on Keras's automatic names."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
@@ -24,6 +25,9 @@ def named_weights(layer: keras.Layer) -> dict[str, keras.Variable]:
     names: dict[int, str] = {}
     for name, weight in _walk(layer, ""):
         names.setdefault(id(weight), name)
+    if len(set(names.values())) < len(names):
+        shared = next(name for name, count in Counter(names.values()).items() if count > 1)
+        raise ValueError(f"each weight needs its own path of public attributes; several have the path {shared}")
     return {names[id(weight)]: weight for weight in layer.weights}
 
 

@@ -1,0 +1,35 @@
+"""The package's structure, read from its source."""
+
+import ast
+from collections import Counter
+from pathlib import Path
+
+import fontgan_tf
+
+ROOT = Path(fontgan_tf.__file__).parent
+MODULES = {path.relative_to(ROOT): ast.parse(path.read_bytes()) for path in ROOT.rglob("*.py")}
+ORDER = ["layers", "ink", "fonts", "scans", "datasets", "weights", "training", "metrics"]
+RANK = {name: rank for rank, name in enumerate(ORDER)} | {"glyphs": 10, "handwriting": 10, "experiments": 11, "cli": 12}
+
+
+def imported_parts(tree):
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom):
+            names = [f"{node.module}.{alias.name}" for alias in node.names]
+            yield from (name.split(".")[1] for name in names if name.startswith("fontgan_tf."))
+
+
+def test_a_package_imports_only_those_below_it():
+    wrong = [
+        (str(path), other)
+        for path, tree in MODULES.items()
+        for other in imported_parts(tree)
+        if other != (own := Path(path.parts[0]).stem) and other in RANK and RANK[other] >= RANK.get(own, -1)
+    ]
+    assert not wrong
+
+
+def test_no_two_classes_are_registered_with_keras_under_one_name():
+    classes = (node for tree in MODULES.values() for node in tree.body if isinstance(node, ast.ClassDef))
+    names = Counter(node.name for node in classes if any("serializable" in ast.unparse(d) for d in node.decorator_list))
+    assert len(names) > 20 and max(names.values()) == 1
