@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 
-def tile(rows: Sequence[Sequence[np.ndarray]] | np.ndarray, gap: int = 2) -> Image.Image:
+def tile(rows: Sequence[Sequence[np.ndarray] | np.ndarray] | np.ndarray, gap: int = 2) -> Image.Image:
     """Rows of uint8 ink images (ink 255 on paper 0, of any sizes) as black on white, with grey lines between."""
     tops = np.cumsum([gap] + [max(image.shape[0] for image in row) + gap for row in rows])
     lefts = [np.cumsum([gap] + [image.shape[1] + gap for image in row]) for row in rows]

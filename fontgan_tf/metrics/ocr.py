@@ -82,7 +82,7 @@ def _read(images: Sequence[np.ndarray] | np.ndarray) -> list[str]:
     session, alphabet = _recogniser()
     height, width = images[0].shape
     size = (max(round(width * _HEIGHT / height), _HEIGHT // 3), _HEIGHT)
-    ink = np.stack([Image.fromarray(image).resize(size, Image.Resampling.BILINEAR) for image in images])
+    ink = np.stack([np.asarray(Image.fromarray(image).resize(size, Image.Resampling.BILINEAR)) for image in images])
     paper = np.repeat(1 - ink[:, None].astype(np.float32) / 127.5, 3, axis=1)
     best = session.run(None, {session.get_inputs()[0].name: paper})[0].argmax(-1)
     return ["".join(alphabet[row[np.diff(row, prepend=0) != 0]]).strip() for row in best]

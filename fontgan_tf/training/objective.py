@@ -34,8 +34,9 @@ class Network:
 class Batches(Protocol):
     """A source of training batches."""
 
-    tables: Mapping[str, np.ndarray]
-    """Large constant arrays, such as the corpus as uint8. They are moved to the device once."""
+    @property
+    def tables(self) -> Mapping[str, np.ndarray]:
+        """Large constant arrays, such as the corpus as uint8. They are moved to the device once."""
 
     def draw(self, rng: np.random.Generator) -> dict[str, np.ndarray]:
         """One batch: indices into the tables, labels, and all the noise that the step uses.
