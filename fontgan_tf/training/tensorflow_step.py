@@ -1,10 +1,12 @@
 """The training step on TensorFlow, on one device or many."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import numpy as np
 import tensorflow as tf
+from tensorflow.python.eager import context as eager
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.layers.tensor import Tensor
@@ -32,9 +34,9 @@ class TensorFlowStep(Step):
         self.devices = self._strategy.num_replicas_in_sync
         with self._strategy.scope():
             super().__init__(make_objective, batches)
-        self.tables = self._strategy.run(
-            tf.function(lambda tables: tf.nest.map_structure(tf.identity, tables)), (self.tables,)
-        )
+        if self.devices > 1:
+            self.tables = self._strategy.run(tf.function(_copied), (self.tables,))
+        self._scope = _repeatable if self.devices == 1 and not first_gpu() else nullcontext
         # The exchange of gradients lies between these two, outside XLA.
         self._gradients, self._apply = self._differentiate, self.optimiser.apply
         if first_gpu() is not None if xla is None else xla:
@@ -49,7 +51,8 @@ class TensorFlowStep(Step):
         return shared.numpy().astype(value.dtype).reshape(value.shape)
 
     def _run(self, batch: Tensors, knobs: Tensors, due: Due) -> dict[str, Tensor]:
-        return self._with_others(self._graph, self.tables, batch, knobs, due)
+        with self._scope():
+            return self._with_others(self._graph, self.tables, batch, knobs, due)
 
     def _with_others(self, graph: Callable[..., Any], *arguments: Any) -> Any:
         try:
@@ -90,3 +93,25 @@ class TensorFlowStep(Step):
             found = tape.gradient(losses[name]["loss"], weights, unconnected_gradients="zero")
             gradients[name] = [tf.convert_to_tensor(gradient) for gradient in found]  # an embedding's is sparse
         return gradients, {name: {key: tf.cast(x, tf.float32) for key, x in losses[name].items()} for name in due}
+
+
+def _copied(tables: Tensors) -> Tensors:
+    """Run on each device, it gives that device tables of its own."""
+    return tf.nest.map_structure(tf.identity, tables)
+
+
+@contextmanager
+def _repeatable() -> Iterator[None]:
+    """Graphs run in this block give the same bits every time on a CPU.
+
+    Otherwise a sum of several gradients is taken in the order in which threads finish them: by its kernel, which
+    reuses whichever buffer is free, and by the memory optimiser's rewrite of it, for which there is no public switch.
+    So operations run one at a time, each on all the cores, and that optimiser is off.
+    """
+    with tf.experimental.function_executor_type("SINGLE_THREADED_EXECUTOR"):  # It restores all the options after.
+        options = eager.context().function_call_options
+        config = tf.compat.v1.ConfigProto.FromString(options.config_proto_serialized)
+        rewriting = config.graph_options.rewrite_options
+        rewriting.memory_optimization = rewriting.NO_MEM_OPT
+        options.config_proto_serialized = config
+        yield
