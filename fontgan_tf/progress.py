@@ -34,6 +34,9 @@ def progress_bars() -> Iterator[Progress]:
 
     try:
         yield report
+    except Exception:
+        bars.live.transient = True  # so that the message stands alone
+        raise
     finally:
         if tasks:
             bars.stop()
