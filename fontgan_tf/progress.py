@@ -34,9 +34,9 @@ def progress_bars() -> Iterator[Progress]:
 
     try:
         yield report
-    except Exception:
+    except BaseException:
         bars.live.transient = True  # so that the message stands alone
+        bars.live.stop()
         raise
-    finally:
-        if tasks:
-            bars.stop()
+    if tasks:
+        bars.stop()

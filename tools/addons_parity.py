@@ -2,9 +2,9 @@
 
 tensorflow-addons cannot be imported beside TensorFlow 2.16 or later, so this runs in an environment of its own:
 
-    python3.11 -m venv /tmp/addons
-    /tmp/addons/bin/pip install tensorflow==2.15.1 tensorflow-addons==0.23.0
-    /tmp/addons/bin/python tools/addons_parity.py
+    python3.11 -m venv runs/addons
+    runs/addons/bin/pip install tensorflow==2.15.1 tensorflow-addons==0.23.0
+    runs/addons/bin/python tools/addons_parity.py
 """
 
 from pathlib import Path
