@@ -17,7 +17,6 @@ from fontgan_tf.ink.glyph_frame import SIZE, Box, Frame
 
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
 KAI_FILE = ASSETS / "fonts" / "gkai00mp.ttf"
-KAI_LICENCE_FILE = ASSETS / "licenses" / "ARPHICPL.TXT"
 HANZI = re.compile("[\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0002f7ff\U00030000-\U0003ffff]")
 
 _FITTING_SAMPLE = 400

@@ -71,9 +71,6 @@ class PaperGenerator(CompositeModel):
         self.transformer = PreNormTransformer(width, heads, depth, cross=True)
         self.decoder = WordDecoder(width)
 
-    def get_config(self) -> dict[str, Any]:
-        return super().get_config() | {name: getattr(self, name) for name in (*SIZES, "characters")}
-
     def input_specs(self) -> tuple[keras.KerasTensor, ...]:
         references = (2, self.references, PAPER_HEIGHT, self.reference_width, 1)
         return keras.KerasTensor((2, self.longest), "int32"), keras.KerasTensor(references)
