@@ -29,6 +29,9 @@ def run(app: typer.Typer) -> None:
     except FontganError as error:
         typer.echo(f"error: {error}", err=True)
         sys.exit(2)
+    except MemoryError:
+        typer.echo("error: out of memory; close other programs, or make the job smaller", err=True)
+        sys.exit(1)
 
 
 class _QuietTensorFlow:

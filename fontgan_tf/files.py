@@ -4,7 +4,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
@@ -24,10 +24,14 @@ def data_home() -> Path:
 
 def read_text(path: PathLike, legacy: str) -> str:
     """A user's text file with plain line ends. It may have a byte-order mark, or be UTF-8 or the `legacy` encoding."""
+    with naming_os_errors(path, "read"), Path(path).open("rb") as file:
+        return decode_text(file.read(MAX_TEXT_BYTES + 1), path, legacy)
+
+
+def decode_text(data: bytes, path: PathLike, legacy: str) -> str:
+    """As `read_text`, for bytes that are already read. Errors name `path`."""
     from bs4.dammit import UnicodeDammit
 
-    with naming_os_errors(path, "read"), Path(path).open("rb") as file:
-        data = file.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
         raise FontganError(f"{path}: a text file may hold at most {MAX_TEXT_BYTES // 10**6} MB")
     text = UnicodeDammit(data, user_encodings=["utf-8", legacy]).unicode_markup or ""
@@ -54,11 +58,15 @@ def _beside(path: Path, label: str) -> Path:
 def atomic_file(path: PathLike) -> Iterator[Path]:
     """Yields a path to write, with the same suffix, that replaces `path` once the block ends without an error."""
     with naming_os_errors(path, "write"):
+        if Path(path).exists() and not Path(path).is_file():
+            raise FontganError(f"{path}: cannot write it: it is {'a folder' if Path(path).is_dir() else 'not a file'}")
         partial = _beside(Path(path), "partial")
         try:
             yield partial
             with partial.open("rb+") as file:
                 os.fsync(file.fileno())
+            with suppress(OSError):  # It may be new, or on a disk that has no permissions.
+                shutil.copymode(path, partial)
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
@@ -81,6 +89,8 @@ def atomic_folder(path: PathLike, marker: str) -> Iterator[Path]:
             if target.exists():
                 target.rename(earlier)
             partial.rename(target)
-            shutil.rmtree(earlier, ignore_errors=True)
         finally:
+            if earlier.exists() and not target.exists():  # stopped between the two renames
+                earlier.rename(target)
+            shutil.rmtree(earlier, ignore_errors=True)
             shutil.rmtree(partial, ignore_errors=True)

@@ -17,7 +17,7 @@ from fontgan_tf.ink.glyph_frame import SIZE
 from fontgan_tf.ink.raster import rasterise
 from fontgan_tf.progress import Progress, silent
 
-FORMAT = Format("glyph bundle", 1, zipfile.ZIP_LZMA)
+FORMAT = Format("glyph bundle", 1, zipfile.ZIP_LZMA, max_gib=1)
 GRID = 512
 """Points are whole numbers from 0 to GRID across the glyph's box."""
 MAX_GLYPHS = 1_000_000
@@ -103,6 +103,8 @@ def read_bundle(
     header, arrays = FORMAT.read(path)
     try:
         faces, characters = tuple(FaceRecord(**face) for face in header["faces"]), header["characters"]
+        if arrays["counts"].size > MAX_GLYPHS:
+            raise FontganError(f"{path}: a bundle may hold at most {MAX_GLYPHS:,} glyphs")
         present = arrays["present"].astype(bool).reshape(len(faces), len(characters))
         steps = arrays["steps"].astype(np.int16).reshape(-1, 2)
         steps[steps == _LONG_STEP] = arrays["long_steps"]
@@ -114,8 +116,6 @@ def read_bundle(
             raise ValueError("a glyph is empty or leaves its box")
     except (KeyError, TypeError, ValueError) as error:
         raise FontganError(f"{path}: a damaged {FORMAT.name} ({error})") from error
-    if len(counts) > MAX_GLYPHS:
-        raise FontganError(f"{path}: a bundle may hold at most {MAX_GLYPHS:,} glyphs")
     rows = np.full(present.shape, -1, np.int32)
     rows[present] = np.arange(len(counts))
     return Polygons(counts, sizes, points).draw(progress), rows, faces, characters

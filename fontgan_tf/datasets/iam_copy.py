@@ -4,10 +4,10 @@ Archives are read in place and nothing is unpacked, so no member can be written 
 """
 
 import hashlib
+import lzma
 import os
 import re
 import tarfile
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -19,7 +19,7 @@ from typing import Any
 from fontgan_tf.datasets import iam_split
 from fontgan_tf.datasets.iam_records import WORD_ID, parse_forms, parse_split, parse_words, writer_id
 from fontgan_tf.errors import FontganError
-from fontgan_tf.files import MAX_TEXT_BYTES, PathLike, naming_os_errors, read_text
+from fontgan_tf.files import MAX_TEXT_BYTES, PathLike, decode_text, naming_os_errors
 
 MAX_FILES = 1_000_000
 MAX_ARCHIVE_BYTES = 16 * 2**30
@@ -31,6 +31,7 @@ _WORDS, _FORMS = "words.txt", "forms.txt"
 _TRAIN, _TEST = "gan.iam.tr_va.gt.filter27", "gan.iam.test.gt.filter27"
 _XML_WRITER = re.compile(rb'<form\s[^>]*\bwriter-id="(\d{1,6})"')
 _XML_HEAD_BYTES = 2000
+_ENCRYPTED = 0x1
 
 Reader = Callable[[], bytes]
 
@@ -60,7 +61,7 @@ class IamCopy:
             if suffix == ".png" and WORD_ID.fullmatch(stem):
                 images.setdefault(stem, size)
             elif name in (_WORDS, _FORMS, _TRAIN, _TEST) and name not in labels:
-                labels[name] = self._text(name, read())
+                labels[name] = decode_text(read(), f"{self.path}: {name}", legacy="cp1252")
             elif suffix == ".xml" and (found := _XML_WRITER.search(read()[:_XML_HEAD_BYTES])):
                 self.writers[stem] = writer_id(found[1].decode())
         self.writers |= parse_forms(labels.get(_FORMS, ""))
@@ -93,15 +94,6 @@ class IamCopy:
         ):
             if failed:
                 raise FontganError(f"{self.path}: {cause}")
-
-    def _text(self, name: str, data: bytes) -> str:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, name)
-            path.write_bytes(data)
-            try:
-                return read_text(path, legacy="cp1252")
-            except FontganError as error:
-                raise FontganError(f"{self.path}: {str(error).replace(str(path), name)}") from error
 
     def _files(self) -> Iterator[tuple[str, int, Reader]]:
         """Each file's lower-case name, its size, and a function that reads it until the next file is taken."""
@@ -148,6 +140,9 @@ def _zip_members(path: Path) -> Iterator[tuple[str, int, Reader]]:
     with _naming_damage(path), zipfile.ZipFile(path) as archive:
         _check_size(path, sum(member.file_size for member in archive.infolist()))
         for member in archive.infolist():
+            # zipfile cannot unpack the other methods within a bound on memory.
+            if member.flag_bits & _ENCRYPTED or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise FontganError(f"{path}: has a password or an unusual compression; unpack it yourself")
             opener = partial(archive.open, member)
             yield PurePosixPath(member.filename).name, member.file_size, partial(_read, path, opener)
 
@@ -168,5 +163,5 @@ def _naming_damage(path: Path) -> Iterator[None]:
     try:
         with naming_os_errors(path, "read"):
             yield
-    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError) as error:
         raise FontganError(f"{path}: the archive is damaged or incomplete; download it again") from error

@@ -1,6 +1,8 @@
 """Opening an image or PDF file as upright 8-bit pictures of a workable size."""
 
 import math
+import subprocess
+import sys
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,16 +11,26 @@ import numpy as np
 import pi_heif
 from PIL import Image, ImageOps
 
+from fontgan_tf.scans import pdf_worker
+
 MAX_PIXELS = 150_000_000
+MAX_SIDE = 65_535
 MAX_PAGES = 200
 WORKING_PIXELS = 4_500_000
 """Larger pictures are reduced to this, which leaves a ballpoint stroke on a whole A4 page three pixels wide."""
 
 _SMALLEST_SIDE = 4
 _IMAGE_FORMATS = ("PNG", "JPEG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF", "PPM")
-_LONGEST_PDF_SIDE = 10_000
 _LIGHT_INK = 160
 _TOO_LARGE = f"larger than the limit of {MAX_PIXELS // 10**6} megapixels"
+_PDF_FAULTS = {
+    pdf_worker.DAMAGED: "the PDF is truncated, damaged or locked with a password",
+    pdf_worker.TOO_MANY_PIXELS: f"holds an image {_TOO_LARGE}",
+}
+_PDF_TOO_COSTLY = (
+    f"a page needs more than the limit of {pdf_worker.MAX_MEMORY / 2**30:g} GiB or {pdf_worker.MAX_PAGE_SECONDS} "
+    "seconds to draw; save it as an image"
+)
 
 pi_heif.register_heif_opener()
 
@@ -36,24 +48,25 @@ def open_pictures(path: Path, pixels: int = WORKING_PIXELS) -> Iterator[tuple[st
         raise UnusableError(f"cannot read it: {error.strerror}") from error
     for number, (count, picture) in enumerate((_pdf_pages if is_pdf else _image_pages)(path, pixels), 1):
         if count > MAX_PAGES:
-            raise UnusableError(f"has {count} pages, more than the limit of {MAX_PAGES}")
+            raise UnusableError(f"has more than the limit of {MAX_PAGES} pages")
         yield f"{path}, page {number}" if count > 1 else str(path), picture
 
 
 def _pdf_pages(path: Path, pixels: int) -> Iterator[tuple[int, Image.Image]]:
-    import pypdfium2
-
-    try:
-        with pypdfium2.PdfDocument(path) as document:
-            # Without this, what was written into form fields is not drawn.
-            document.init_forms()
-            for page in document:
-                width, height = page.get_size()
-                scale = min(math.sqrt(pixels / (width * height)), _LONGEST_PDF_SIDE / max(width, height))
-                yield len(document), page.render(scale=scale).to_pil().convert("RGB")
-                page.close()
-    except pypdfium2.PdfiumError as error:
-        raise UnusableError("the PDF is truncated, damaged or locked with a password") from error
+    command = [sys.executable, "-P", pdf_worker.__file__, str(path), str(pixels), str(MAX_PIXELS)]
+    with subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as worker:
+        assert worker.stdout
+        try:
+            while line := worker.stdout.readline():
+                count, width, height, stride = map(int, line.split())
+                if len(rows := worker.stdout.read(height * stride)) == height * stride:
+                    yield count, Image.frombytes("RGB", (width, height), rows, "raw", "RGB", stride)
+            if worker.wait():
+                raise UnusableError(_PDF_FAULTS.get(worker.returncode, _PDF_TOO_COSTLY))
+        finally:
+            worker.kill()
 
 
 def _image_pages(path: Path, pixels: int) -> Iterator[tuple[int, Image.Image]]:
@@ -62,7 +75,7 @@ def _image_pages(path: Path, pixels: int) -> Iterator[tuple[int, Image.Image]]:
             image = Image.open(path, formats=_IMAGE_FORMATS)
         with image:
             # Only a TIFF's further frames are pages. Elsewhere they are previews, depth maps or animation.
-            count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+            count = _count_pages(image) if image.format == "TIFF" else 1
             for index in range(count):
                 image.seek(index)
                 yield count, _decoded(image, pixels)
@@ -74,9 +87,21 @@ def _image_pages(path: Path, pixels: int) -> Iterator[tuple[int, Image.Image]]:
         raise UnusableError("the image is truncated or damaged") from error
 
 
+def _count_pages(image: Image.Image) -> int:
+    """Stops one past the limit, since Pillow's own count takes quadratic time."""
+    for index in range(1, MAX_PAGES + 1):
+        try:
+            image.seek(index)
+        except EOFError:
+            return index
+    return MAX_PAGES + 1
+
+
 def _decoded(image: Image.Image, pixels: int) -> Image.Image:
     if image.width * image.height > MAX_PIXELS:
         raise UnusableError(_TOO_LARGE)
+    if max(image.size) > MAX_SIDE:
+        raise UnusableError(f"longer than the limit of {MAX_SIDE:,} pixels a side")
     if min(image.size) < _SMALLEST_SIDE:
         raise UnusableError(f"only {image.width} x {image.height} pixels")
     image.draft(None, _working_size(image, pixels))
