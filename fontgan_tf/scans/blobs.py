@@ -3,7 +3,7 @@
 from functools import cached_property
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from fontgan_tf.scans.morphology import dilate
 
@@ -17,7 +17,7 @@ class Blobs:
     """The connected pieces of a mask. Blob i has the label i + 1, and every measure is an array over blobs."""
 
     def __init__(self, mask: np.ndarray) -> None:
-        self.labels, self.count = ndimage.label(mask, np.ones((3, 3)))
+        self.labels, self.count = scipy.ndimage.label(mask, np.ones((3, 3)))
         self.ys, self.xs = np.divmod(np.flatnonzero(mask), mask.shape[1])
         self.owners = self.labels[self.ys, self.xs] - 1
         self.areas = np.bincount(self.owners, minlength=self.count)

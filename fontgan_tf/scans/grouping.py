@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from fontgan_tf.scans.blobs import SOLID, Blobs, extents, union, weighted_quantile
 from fontgan_tf.scans.levels import pen_width
@@ -84,7 +84,7 @@ def _merge(
     """Joins pairs, of which at least one is movable, from the closest and most compact."""
     while len(boxes) > 1:
         centres = (boxes[:, :2] + boxes[:, 2:]) / 2
-        second = KDTree(centres).query(centres, min(_NEIGHBOURS, len(boxes)))[1].ravel()
+        second = scipy.spatial.KDTree(centres).query(centres, min(_NEIGHBOURS, len(boxes)))[1].ravel()
         first = np.arange(len(boxes)).repeat(len(second) // len(boxes))
         gaps = _gaps(boxes[first], boxes[second])
         sizes = (np.maximum(boxes[first], boxes[second])[:, 2:] - np.minimum(boxes[first], boxes[second])[:, :2]).max(1)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from PIL import Image, ImageDraw, ImageOps
-from scipy import ndimage
 
 from fontgan_tf.scans.blobs import Blobs
 from fontgan_tf.scans.morphology import border, closing, dilate, erode, minus, opening, subsample, tiles
@@ -134,7 +134,7 @@ def _outline(bands: list[np.ndarray], darkness: np.ndarray) -> np.ndarray | None
     _middle(surely)[:] = _middle(brightness) >= np.quantile(_middle(brightness), 0.75)
     like = brightness > np.median(brightness[surely]) + np.log(_DEEPEST_SHADOW)
     rough = grain > 2 * np.median(grain[surely]) + _MIN_CONTRAST / 2
-    desk = ndimage.uniform_filter(rough.astype(np.float32), 11) > _MOSTLY_ROUGH
+    desk = scipy.ndimage.uniform_filter(rough.astype(np.float32), 11) > _MOSTLY_ROUGH
     like &= ~closing(rough & dilate(desk, 15), 7)
     if colours:
         tints = np.stack([colours[0] - colours[1], colours[2] - colours[1]], axis=-1)
@@ -142,12 +142,10 @@ def _outline(bands: list[np.ndarray], darkness: np.ndarray) -> np.ndarray | None
     areas = Blobs(opening(closing(like, 3), 7))
     if not areas.count or border(like).mean() > 0.9:
         return None
-    from scipy.spatial import ConvexHull
-
     sheet = areas.labels == areas.areas.argmax() + 1
     y, x = np.nonzero(sheet & ~erode(np.pad(sheet, 1), 3)[1:-1, 1:-1])
     corners = np.concatenate([np.stack([x + right, y + down], axis=1) for right in (0, 1) for down in (0, 1)])
-    hull = corners[ConvexHull(corners).vertices]
+    hull = corners[scipy.spatial.ConvexHull(corners).vertices]
     # The tiles leave a remainder at the right and bottom, which belongs to the last of them.
     size = np.array(darkness.shape[::-1])
     return np.where(hull == (columns, rows), size, hull * (size // (columns, rows))).astype(float)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
+import scipy
 from PIL import Image
-from scipy import ndimage
 
 from fontgan_tf.fonts.face import commonest_hanzi, kai
 from fontgan_tf.ink.glyph_frame import ink_box
@@ -21,9 +21,9 @@ def quarter_turns(inks: Sequence[np.ndarray]) -> int:
     """How many quarter turns anticlockwise bring the characters upright. It is 0 unless another is clearly better."""
     if len(inks) < _LEAST_FOR_TURNING:
         return 0
-    squares = _squares(inks[:_MOST_FOR_TURNING])
+    squares = stretched_squares(inks[:_MOST_FOR_TURNING])
     known, mean = _known()
-    best = np.array([(_unit(_features(np.rot90(squares, turn, (1, 2))) - mean) @ known.T).max(1) for turn in range(4)])
+    best = np.array([(_unit(edge_features(np.rot90(squares, turn, (1, 2))) - mean) @ known.T).max(1) for turn in range(4)])
     turn = int(best.mean(axis=1).argmax())
     gains = best[turn] - best[0]
     return turn if gains.mean() > _SURE * max(gains.std(), 0.05) / np.sqrt(len(gains)) else 0
@@ -35,9 +35,9 @@ def matches(inks: Sequence[np.ndarray], labels: Sequence[str]) -> np.ndarray:
     drawn, glyphs = kai().render(dict.fromkeys(labels), _SIDE)
     if not drawn:
         return np.zeros((len(inks), len(labels)), np.float32)
-    samples = _unit(_features(_squares(inks)) - mean)
+    samples = _unit(edge_features(stretched_squares(inks)) - mean)
     chance = samples @ known.T
-    scores = samples @ _unit(_features(_squares(glyphs)) - mean).T
+    scores = samples @ _unit(edge_features(stretched_squares(glyphs)) - mean).T
     scores = (scores - chance.mean(axis=1, keepdims=True)) / chance.std(axis=1, keepdims=True)
     return np.pad(scores, ((0, 0), (0, 1)))[:, [drawn.find(label) for label in labels]]
 
@@ -55,11 +55,11 @@ def first_shifted(scores: np.ndarray) -> int | None:
 
 @cache
 def _known() -> tuple[np.ndarray, np.ndarray]:
-    features = _features(_squares(kai().render(commonest_hanzi()[:_KNOWN], _SIDE)[1]))
+    features = edge_features(stretched_squares(kai().render(commonest_hanzi()[:_KNOWN], _SIDE)[1]))
     return _unit(features - features.mean(axis=0)), features.mean(axis=0)
 
 
-def _squares(inks: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
+def stretched_squares(inks: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
     """Each character stretched most of the way to a square, which takes out the writer's proportions."""
     squares = []
     for ink in inks:
@@ -72,9 +72,9 @@ def _squares(inks: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
     return np.array(squares, np.float32)
 
 
-def _features(squares: np.ndarray) -> np.ndarray:
+def edge_features(squares: np.ndarray) -> np.ndarray:
     """The amount of edge in each of four directions, on a coarse grid."""
-    down, across = np.gradient(ndimage.gaussian_filter(squares, (0, 0.8, 0.8)), axis=(1, 2))
+    down, across = np.gradient(scipy.ndimage.gaussian_filter(squares, (0, 0.8, 0.8)), axis=(1, 2))
     strength, direction = np.hypot(down, across), np.arctan2(down, across) * np.float32(_DIRECTIONS / np.pi)
     weights = np.exp(
         -0.5 * ((np.arange(_SIDE) - np.arange(_CELL / 2, _SIDE, _CELL)[:, None] + 0.5) / (0.7 * _CELL)) ** 2

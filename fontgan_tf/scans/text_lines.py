@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from PIL import Image
-from scipy import ndimage
 
 from fontgan_tf.ink.line_frame import PlacedInk
 from fontgan_tf.scans.blobs import SOLID, Blobs, split_level, weighted_quantile
@@ -49,7 +49,7 @@ def _line_pitch(blobs: Blobs) -> float:
     ys, strips = blobs.ys - blobs.ys.min(), blobs.xs * _STRIPS // blobs.labels.shape[1]
     length = int(ys.max()) + 1
     profiles = np.bincount(strips * length + ys, minlength=_STRIPS * length).reshape(_STRIPS, -1).astype(float)
-    profiles = ndimage.gaussian_filter1d(profiles, 2) - ndimage.uniform_filter1d(profiles, length // 3 + 1)
+    profiles = scipy.ndimage.gaussian_filter1d(profiles, 2) - scipy.ndimage.uniform_filter1d(profiles, length // 3 + 1)
     repeats = np.fft.irfft((np.abs(np.fft.rfft(profiles, 2 * length)) ** 2).sum(axis=0))[: int(length / 2.7) + 1]
     repeats = repeats / (repeats[0] + 1e-9)
     after_dip = repeats * (np.minimum.accumulate(repeats) < 0)
@@ -97,11 +97,11 @@ def _nearest_ridges(ink: np.ndarray, blobs: Blobs, height: float) -> tuple[np.nd
     """For each pixel of the blobs, the nearest ridge of the ink blurred along the lines, and how far below it it is."""
     cell = max(1, round(height / _CELLS_PER_HEIGHT))
     coarse = np.asarray(Image.fromarray(ink).reduce((2 * cell, cell)), np.float32)
-    blurred = ndimage.gaussian_filter(coarse, np.multiply(_BLUR, (1, 0.5)) * height / cell, mode="constant")
+    blurred = scipy.ndimage.gaussian_filter(coarse, np.multiply(_BLUR, (1, 0.5)) * height / cell, mode="constant")
     crest = (blurred == dilate(blurred, round(2 * _LEAST_LINE_PITCH * height / cell), 1)) & (blurred > 0)
     crest &= blurred >= 0.12 * np.quantile(blurred[crest], 0.8)
-    ridges = ndimage.label(dilate(crest, 3, 1), np.ones((3, 3)))[0]
-    rows, columns = ndimage.distance_transform_edt(~crest, (1, 2), return_distances=False, return_indices=True)
+    ridges = scipy.ndimage.label(dilate(crest, 3, 1), np.ones((3, 3)))[0]
+    rows, columns = scipy.ndimage.distance_transform_edt(~crest, (1, 2), return_distances=False, return_indices=True)
     at = blobs.ys // cell, blobs.xs // (2 * cell)
     return ridges[rows[at], columns[at]], blobs.ys - (rows[at] + 0.5) * cell
 

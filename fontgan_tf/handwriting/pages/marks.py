@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from fontgan_tf.handwriting.pages.mark_shapes import ABOVE, BELOW, DOTLESS, SHAPES
 
@@ -88,15 +88,15 @@ def _summit(line: np.ndarray, character: str, span: tuple[float, float], nib: Ni
 def _remove_dot(line: np.ndarray, span: tuple[float, float], nib: Nib) -> None:
     """Erases the small spot above the body of the line that is nearest to the letter."""
     patch, left = _around(line, span)
-    labels, _ = ndimage.label(patch > _SOLID // 2, np.ones((3, 3)))
+    labels, _ = scipy.ndimage.label(patch > _SOLID // 2, np.ones((3, 3)))
     distances = {}
-    for label, (rows, columns) in enumerate(ndimage.find_objects(labels), 1):
+    for label, (rows, columns) in enumerate(scipy.ndimage.find_objects(labels), 1):
         if rows.stop <= nib.top + 2 and max(rows.stop - rows.start, columns.stop - columns.start) <= _LARGEST_DOT:
             x = _upright(np.mean([rows.start, rows.stop]), left + np.mean([columns.start, columns.stop]), nib)
             distances[label] = abs(x - sum(span) / 2)
     if distances and min(distances.values()) < span[1] - span[0]:
         dot = labels == min(distances, key=distances.__getitem__)
-        patch[ndimage.binary_dilation(dot, iterations=2) & (dot | (labels == 0))] = 0
+        patch[scipy.ndimage.binary_dilation(dot, iterations=2) & (dot | (labels == 0))] = 0
 
 
 def _draw(line: np.ndarray, points: np.ndarray, width: float) -> None:
