@@ -15,7 +15,7 @@ from fontgan_tf.fonts.font import Font
 from fontgan_tf.fonts.glyph import STANDARD_EM, UNITS_PER_EM, Glyph
 from fontgan_tf.fonts.symbols import SIDE_BEARING, STANDARD_SYMBOLS, Symbols
 from fontgan_tf.fonts.tables import checked_name
-from fontgan_tf.glyphs.character_sets import read_characters
+from fontgan_tf.glyphs.character_sets import read_characters, visible
 from fontgan_tf.glyphs.font_style import ContentFont, FontStyle, content_face
 from fontgan_tf.glyphs.lost_strokes import worst_loss
 from fontgan_tf.glyphs.own_glyphs import beside_neighbours
@@ -67,9 +67,19 @@ def make_font(
     wanted, content = read_characters(characters), content_face(content_font)
     font = MadeFont({}, name and checked_name(name), base=style.base, content=content)
     check_coverage(wanted, content, "".join(style.own))
+    return _fill(font, style, wanted + "".join(style.own) + STANDARD_SYMBOLS, progress)
+
+
+def preview_font(style: FontStyle, text: str) -> MadeFont:
+    """A font of just the characters of `text`, quick enough to follow typing. What cannot be drawn is `missing`."""
+    return _fill(MadeFont({}, base=style.base), style, visible(text) + " ", silent)
+
+
+def _fill(font: MadeFont, style: FontStyle, wanted: str, progress: Progress) -> MadeFont:
+    content = font.content
     present = set(style.base.drawn(style.base.characters)) if style.base else set()
     present |= {space for space in " \u00a0\u3000" if style.base and space in style.base.characters}
-    needed = [each for each in dict.fromkeys(wanted + "".join(style.own) + STANDARD_SYMBOLS) if each not in present]
+    needed = [each for each in dict.fromkeys(wanted) if each not in present]
 
     _HanziDrawer(font, style, content, progress).draw([each for each in needed if HANZI.match(each)])
     symbols = Symbols(style.lettering)

@@ -44,6 +44,12 @@ class Samples:
     def __len__(self) -> int:
         return len(self.images)
 
+    def __add__(self, other: "Samples") -> "Samples":
+        """These samples and then the other's. Of two fonts, the first is kept."""
+        images, rejected = np.concatenate([self.images, other.images]), self.rejected + other.rejected
+        font = self.font or other.font
+        return Samples(images, self.labels + other.labels, self.sources + other.sources, rejected, font)
+
     def without(self, indices: Iterable[int]) -> "Samples":
         """These samples, less those at the given places."""
         dropped = set(indices)

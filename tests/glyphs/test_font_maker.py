@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup
 from made_fonts import make_font as write_font
 from PIL import Image
 
-from fontgan_tf import FontganError, FontStyle, Samples, make_font, read_samples
+from fontgan_tf import FontganError, FontStyle, Samples, make_font, preview_font, read_samples
 from fontgan_tf.datasets.characters import common3000
 from fontgan_tf.fonts.face import Face, kai
 from fontgan_tf.fonts.glyph import STANDARD_EM
@@ -215,3 +215,17 @@ def test_tuning_is_on_from_fifty_labelled_samples(monkeypatch):
     assert tuned == [50, 8]
     with pytest.raises(FontganError, match="at least 8 labelled hanzi; the samples have 2"):
         FontStyle.from_samples(samples_of("我家"), tune=True)
+
+
+def test_a_preview_has_only_its_text_as_the_font_will_and_never_reads_it_as_a_file(tmp_path):
+    preview, font = preview_font(copying(), "永，a\n喆永"), make_font(copying(), "永和")
+    assert set(preview.glyphs) == set("永，a ") and preview.missing == "喆"
+    assert all(np.array_equal(preview.glyphs[c].outline.points, font.glyphs[c].outline.points) for c in "永，a")
+    (path := tmp_path / "list.txt").write_text("和", "utf-8")
+    assert set(preview_font(copying(), str(path)).glyphs) == set(f"{path} ")
+
+
+def test_samples_add_up_in_order():
+    both = samples_of("永和") + replace(samples_of("九"), rejected=[("x.png", "blank")])
+    assert both.labels == both.sources == list("永和九") and both.rejected == [("x.png", "blank")]
+    assert np.array_equal(both.images, pictures("永和九"))

@@ -127,3 +127,19 @@ def test_synthetic_data_never_replaces_another_folder(tmp_path):
     (tmp_path / "metadata.csv").write_text("mine")
     with pytest.raises(FontganError, match="holds other files"):
         synthesise(["a"], tmp_path)
+
+
+def test_each_page_is_shown_as_it_is_saved(writer, tmp_path):
+    shown = []
+    written = writer.write("one\ftwo", tmp_path / "page.png", SMALL, on_page=shown.append)
+    assert [page.text.strip() for page in shown] == ["one", "two"]
+    assert np.array_equal(Image.open(written.files[1]), shown[1].image())
+
+
+def test_words_can_be_left_out_of_a_hand():
+    hand = Hand.built_in(Hand.built_in_names()[1])
+    fewer = hand.without([0, 2])
+    assert len(fewer.words) == len(hand.words) - 2 and np.array_equal(fewer.words[1], hand.words[3])
+    for indices, message in ([len(hand.words)], "no word at index"), (range(len(hand.words)), "at least one word"):
+        with pytest.raises(FontganError, match=message):
+            hand.without(indices)

@@ -1,6 +1,6 @@
 """A person's hand: sample words, what can be measured on them, and the references that the generator is shown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Self
 
@@ -9,7 +9,7 @@ from PIL import Image
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike
-from fontgan_tf.handwriting.built_in import built_in_words
+from fontgan_tf.handwriting.built_in import built_in_names, built_in_words
 from fontgan_tf.ink.line_frame import CENTRE_ROW, STRIP_COUNT, pack_strips, trim
 from fontgan_tf.ink.sheets import tile
 from fontgan_tf.ink.strokes import stroke_width, thicken
@@ -50,6 +50,19 @@ class Hand:
     def built_in(cls, name: str | None = None) -> Self:
         """One of the hands that ship with the package, or the default one."""
         return cls(*built_in_words(name))
+
+    @staticmethod
+    def built_in_names() -> list[str]:
+        """The names that `built_in` takes. The first is the default."""
+        return built_in_names()
+
+    def without(self, indices: Iterable[int]) -> Self:
+        """This hand, less the words at the given places."""
+        dropped = set(indices)
+        if unknown := dropped - set(range(len(self.words))):
+            raise FontganError(f"there is no word at index {min(unknown)}; there are {len(self.words)}")
+        kept = [word for index, word in enumerate(self.words) if index not in dropped]
+        return type(self)(kept, self.gaps, self.rejected)
 
     @cached_property
     def strips(self) -> np.ndarray:

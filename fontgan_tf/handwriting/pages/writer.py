@@ -1,6 +1,6 @@
 """The page writer: a text and a hand in, pages out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -49,15 +49,26 @@ class PageWriter:
         self.weights = weights
 
     def write(
-        self, text: str, path: PathLike, setup: PageSetup = _DEFAULT_SETUP, seed: int = 0, progress: Progress = silent
+        self,
+        text: str,
+        path: PathLike,
+        setup: PageSetup = _DEFAULT_SETUP,
+        seed: int = 0,
+        progress: Progress = silent,
+        on_page: Callable[[Page], None] | None = None,
     ) -> Written:
-        """Saves `text` as a .pdf, .png or .svg. Further PNG and SVG pages get the names page-2, page-3 and so on."""
+        """Saves `text` as a .pdf, .png or .svg. Further PNG and SVG pages get the names page-2, page-3 and so on.
+
+        `on_page` is shown each page as it is drawn.
+        """
         save, pages, count = saver_for(path), self.pages(text, setup, seed, progress), 0
 
         def counted() -> Iterator[Page]:
             nonlocal count
             for page in pages:
                 count += 1
+                if on_page:
+                    on_page(page)
                 yield page
 
         files = save(counted(), Path(path))
