@@ -1,6 +1,5 @@
-"""The weights format: a generator's class, its configuration and its weights in float16, keyed by attribute path."""
+"""Storing a model: a generator's class, its configuration and its weights in float16, keyed by attribute path."""
 
-import zipfile
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,12 +8,10 @@ from typing import Any, TypeVar
 import keras
 import numpy as np
 
-from fontgan_tf.archive import Format
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike
-from fontgan_tf.layers.structure import built, named_weights
-
-WEIGHTS = Format("weights", 1, zipfile.ZIP_DEFLATED)
+from fontgan_tf.layers.structure import built_with, named_weights
+from fontgan_tf.weights_format import KERAS_SETTINGS, WEIGHTS, check_description, read_header
 
 Model = TypeVar("Model", bound=keras.Model)
 Arrays = dict[str, np.ndarray]
@@ -22,22 +19,24 @@ Arrays = dict[str, np.ndarray]
 
 def pack(model: keras.Model) -> tuple[dict[str, Any], Arrays]:
     """A model as a JSON description and named arrays."""
-    config = {key: value for key, value in model.get_config().items() if key not in ("name", "dtype", "trainable")}
+    config = {key: value for key, value in model.get_config().items() if key not in KERAS_SETTINGS}
     arrays = {name: _compact(weight.numpy()) for name, weight in named_weights(model).items()}
     return {"class": type(model).__name__, "config": config}, arrays
 
 
 def unpack(description: Mapping[str, Any], arrays: Arrays, source: PathLike, *classes: type[Model]) -> Model:
     """The inverse of `pack`, for a model of one of `classes`. Errors name `source`."""
+    check_description(description, source)
     known = {cls.__name__: cls for cls in classes}
     if description["class"] not in known:
         raise FontganError(f"{source}: expected the weights of a {' or '.join(known)}, found a {description['class']}")
-    model = built(known[description["class"]].from_config(dict(description["config"])))
-    weights = named_weights(model)
-    if {name: tuple(weight.shape) for name, weight in weights.items()} != {n: a.shape for n, a in arrays.items()}:
+    try:
+        model = known[description["class"]].from_config(dict(description["config"]))
+        fits = all(array.dtype.kind in "fiu" for array in arrays.values()) and built_with(model, arrays)
+    except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+        raise FontganError(f"{source}: its model's settings are damaged, or from a newer fontgan-tf") from error
+    if not fits:
         raise FontganError(f"{source}: its weights do not fit the model that it describes")
-    for name, weight in weights.items():
-        weight.assign(arrays[name].astype(weight.dtype))
     return model
 
 
@@ -64,9 +63,7 @@ def save_model(model: keras.Model, path: PathLike, notes: Mapping[str, Any], sha
 
 def load_model(path: PathLike, *classes: type[Model]) -> tuple[Model, dict[str, Any]]:
     """The stored model, which must be of one of `classes`, and its notes."""
-    header, arrays = WEIGHTS.read(path)
-    if "class" not in header:
-        raise FontganError(f"{path}: a later shard of a model; name the first, which has no number")
+    header, arrays = read_header(path), WEIGHTS.read(path)[1]
     for index, checksum in enumerate(header.get("shards", ()), 1):
         _, shard = WEIGHTS.read(_shard_path(path, index))
         if _checksum(shard) != checksum:

@@ -28,8 +28,8 @@ class Painter:
 
         self._transfer = compiled(lambda glyphs, refs: _pixels(model.transfer(to_ink(glyphs), to_ink(refs))), model)
         self._sample = compiled(lambda glyphs, style: _pixels(model.sample(to_ink(glyphs), style)), model)
-        self._decode = compiled(decode, model)
-        self.describe = compiled(lambda references: model.describe(to_ink(references)), model)
+        self._decode = compiled(decode, model, (1, 0, 1, 1, 0))
+        self.describe = compiled(lambda references: model.describe(to_ink(references)), model, (1,))
 
     def transfer(self, content: np.ndarray, references: np.ndarray) -> np.ndarray:
         # Each batch encodes the references again, so these batches are larger.

@@ -13,8 +13,18 @@ from fontgan_tf.layers.tensor import Shape
 serializable = keras.saving.register_keras_serializable("fontgan_tf")
 
 
+def _output_spec(layer: keras.Layer, *args: Any, **kwargs: Any) -> Any:
+    """Runs `call` on the symbols themselves, ten times as quickly as Keras would trace it on the back end."""
+    try:
+        return layer.call(*args, **kwargs)
+    except (TypeError, ValueError):  # `call` does something, such as arithmetic on an unknown size, that needs a trace
+        return keras.Layer.compute_output_spec(layer, *args, **kwargs)
+
+
 class Composite(keras.Layer):
     """A layer whose weights all belong to its children, which build themselves on their first call."""
+
+    compute_output_spec = _output_spec
 
     def build(self, input_shape: Shape) -> None:
         """Spares Keras from tracing `call` once more at each level of nesting to find the children."""
@@ -25,6 +35,8 @@ class Composite(keras.Layer):
 
 class CompositeModel(keras.Model):
     """A model that can create its weights without data, from `input_specs`."""
+
+    compute_output_spec = _output_spec
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
         # keras.Model drops the arguments here, after which `get_config` would report the defaults.

@@ -1,17 +1,22 @@
 """Running a model's functions quickly on NumPy arrays."""
 
-from collections.abc import Callable
+import functools
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import keras
 import numpy as np
 from keras import ops
 
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.layers.tensor import Shape, Tensor
 
 
-def compiled(function: Callable[..., Any], model: keras.Layer) -> Callable[..., Any]:
-    """`function`, which reads the weights of `model`, as a graph that takes and returns NumPy arrays."""
+def compiled(function: Callable[..., Any], model: keras.Layer, varying: Sequence[int] = ()) -> Callable[..., Any]:
+    """`function`, which reads the weights of `model`, as a graph that takes and returns NumPy arrays.
+
+    `varying` says how many leading axes of each argument change in size from call to call. TensorFlow then traces
+    the function once; without it, it traces again for each size that it finds to change.
+    """
     if keras.backend.backend() == "jax":
         import jax
 
@@ -25,7 +30,17 @@ def compiled(function: Callable[..., Any], model: keras.Layer) -> Callable[..., 
     else:
         import tensorflow as tf
 
-        graph = tf.function(function, autograph=False, reduce_retracing=True)
+        traced = tf.function(function, autograph=False, reduce_retracing=True)
+
+        @functools.cache
+        def concrete(*specs: tuple[Shape, np.dtype]) -> Callable[..., Any]:
+            return traced.get_concrete_function(*(tf.TensorSpec(*spec) for spec in specs))
+
+        def graph(*arguments: Tensor) -> Any:
+            if not varying:
+                return traced(*arguments)
+            specs = [((None,) * free + x.shape[free:], x.dtype) for free, x in zip(varying, arguments, strict=True)]
+            return concrete(*specs)(*arguments)
 
     return lambda *arguments: keras.tree.map_structure(np.asarray, graph(*arguments))
 

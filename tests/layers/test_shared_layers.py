@@ -7,7 +7,7 @@ from layer_checks import assert_saves_and_reloads
 from scipy import ndimage, special, stats
 
 from fontgan_tf.layers import AdaIN, InstanceNorm, PatchCritic, SpectralNorm, UnitConv, UnitDense, losses, pixels
-from fontgan_tf.layers.inference import at_least_two, in_batches
+from fontgan_tf.layers.inference import at_least_two, compiled, in_batches
 from fontgan_tf.layers.patch_critic import called_real, critic_loss
 
 
@@ -120,3 +120,16 @@ def test_batches_keep_the_order_and_are_never_of_one(count, size):
 def test_at_least_two():
     assert np.asarray(at_least_two(np.array([7]))).tolist() == [7, 7]
     assert np.asarray(at_least_two(np.array([7, 8, 9]))).tolist() == [7, 8, 9]
+
+
+def test_a_function_is_traced_once_for_all_sizes_of_its_varying_axes():
+    shapes = []
+
+    def total(x, gain):
+        shapes.append(tuple(x.shape))
+        return keras.ops.sum(x, 0) * gain
+
+    function = compiled(total, keras.Layer(), varying=(1, 0))
+    for count in 2, 5, 3:
+        np.testing.assert_array_equal(function(np.ones((count, 4), np.float32), np.float32(2)), [2 * count] * 4)
+    assert shapes == [(None, 4)]
