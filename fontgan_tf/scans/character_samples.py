@@ -14,7 +14,7 @@ from fontgan_tf.ink.sheets import tile
 from fontgan_tf.progress import Progress, silent
 from fontgan_tf.scans.blobs import Blobs
 from fontgan_tf.scans.cuts import Cut, frame_cuts
-from fontgan_tf.scans.free_page import check_is_hanzi, read_page, read_single
+from fontgan_tf.scans.free_page import LATIN_WRITING, check_is_hanzi, read_page, read_single
 from fontgan_tf.scans.guides import without_coloured_guides
 from fontgan_tf.scans.intake import Paths, Rejection, read_each
 from fontgan_tf.scans.labels import label_from_name, label_from_text
@@ -22,6 +22,7 @@ from fontgan_tf.scans.levels import strong
 from fontgan_tf.scans.marks import erase_marks, nested_squares
 from fontgan_tf.scans.paper import Paper, find_paper
 from fontgan_tf.scans.reading import Reading
+from fontgan_tf.scans.script_judge import judge
 from fontgan_tf.scans.template_reader import find_template, read_template
 
 MAX_SAMPLES = 20_000
@@ -69,29 +70,30 @@ def read_character_samples(paths: Paths, text: str | None = None, progress: Prog
         text: what the samples without a label say, in reading order.
 
     Raises:
-        FontganError: if a named file is missing, damaged or blank, if no file has a character, or if the text and the
+        FontganError: if a named file is missing, damaged or blank, if no file has a hanzi, or if the text and the
             samples do not agree.
     """
     rejected: list[Rejection] = []
-    readings, count = [], 0
-    for reading in read_each(paths, partial(_read, rejected), rejected, progress):
+    readings, count, text = [], 0, (text or "").strip()
+    for reading in read_each(paths, partial(_read, rejected, not text), rejected, progress):
         readings.append(reading)
         count += len(reading.cuts)
         if count > MAX_SAMPLES:
             raise FontganError(f"{reading.name}: more than the limit of {MAX_SAMPLES:,} samples")
-    if text and text.strip():
+    if text:
         label_from_text(readings, text)
+    _check_script([reading.cuts[0] for reading in readings if not reading.page and not reading.cuts[0].label])
     _lend_scale([reading for reading in readings if reading.cuts[0].on_template])
     cuts = [cut for reading in readings for cut in reading.cuts]
     return CharacterSamples(frame_cuts(cuts), [cut.label for cut in cuts], [cut.source for cut in cuts], rejected)
 
 
-def _read(rejected: list[Rejection], path: Path, name: str, picture: Image.Image) -> Reading:
+def _read(rejected: list[Rejection], hanzi_only: bool, path: Path, name: str, picture: Image.Image) -> Reading:
     paper, label = find_paper(picture), label_from_name(path)
     darkness = without_coloured_guides(paper)
     if max(picture.size) >= (_SMALLEST_NAMED_PAGE if label else _SMALLEST_PAGE):
         left_out: list[Rejection] = []
-        page = _read_as_page(paper, darkness, name, left_out)
+        page = _read_as_page(paper, darkness, name, left_out, hanzi_only and label is None)
         # A page may be called 字.jpg, but the parts of a character may also stand well apart.
         if page and (label is None or len(page.cuts) > 4 or page.cuts[0].on_template):
             rejected += left_out
@@ -104,13 +106,23 @@ def _read(rejected: list[Rejection], path: Path, name: str, picture: Image.Image
     return Reading(name, [cut])
 
 
-def _read_as_page(paper: Paper, darkness: np.ndarray, name: str, rejected: list[Rejection]) -> Reading | None:
+def _read_as_page(
+    paper: Paper, darkness: np.ndarray, name: str, rejected: list[Rejection], hanzi_only: bool
+) -> Reading | None:
     blobs = Blobs(strong(paper.darkness))
     rings = nested_squares(blobs)
     if page := find_template(blobs, rings):
         return Reading(name, read_template(paper.darkness, page, name, rejected))
     # Printed marks come in threes or more. A lone one is a character, such as 回 with a blotted middle.
-    return read_page(paper, erase_marks(darkness, blobs, rings) if len(rings) > 2 else darkness, name, rejected)
+    unmarked = erase_marks(darkness, blobs, rings) if len(rings) > 2 else darkness
+    return read_page(paper, unmarked, name, rejected, hanzi_only)
+
+
+def _check_script(singles: list[Cut]) -> None:
+    """Pictures of one unlabelled piece each are judged together, since a lone 乙 or 丁 might be a letter."""
+    if judge([cut.ink for cut in singles]).is_latin:
+        more = f" and {len(singles) - 1} more" if len(singles) > 1 else ""
+        raise FontganError(f"{singles[0].source}{more}: {LATIN_WRITING}")
 
 
 def _lend_scale(pages: list[Reading]) -> None:

@@ -14,11 +14,15 @@ from fontgan_tf.scans.morphology import rim
 from fontgan_tf.scans.paper import Paper
 from fontgan_tf.scans.pictures import UnusableError
 from fontgan_tf.scans.reading import FreePage, Reading
-from fontgan_tf.scans.resemblance import quarter_turns
+from fontgan_tf.scans.script_judge import judge
 from fontgan_tf.scans.straighten import straighten
 
 SMALLEST_CHARACTER = 14
 """In pixels."""
+LATIN_WRITING = (
+    "looks like Latin writing, and a font needs hanzi: `fontgan write` imitates Latin. "
+    "If it is Chinese, say what it reads with --text"
+)
 
 # In characters' sizes.
 _SPECK, _SMALL, _LARGE, _FLAT, _SLIVER = 0.2, 0.38, 1.8, 0.45, 0.15
@@ -27,7 +31,9 @@ _SOLID_BLOCK = 0.9
 _FINEST = 200
 
 
-def read_page(paper: Paper, darkness: np.ndarray, name: str, rejected: list[Rejection]) -> Reading | None:
+def read_page(
+    paper: Paper, darkness: np.ndarray, name: str, rejected: list[Rejection], hanzi_only: bool
+) -> Reading | None:
     """The characters of a page, or None if the picture shows only one. What is left out is added to `rejected`."""
     inside = paper.mask()
     darkness, inside = straighten(darkness * inside, inside, paper.outline)
@@ -38,8 +44,10 @@ def read_page(paper: Paper, darkness: np.ndarray, name: str, rejected: list[Reje
     if groups.size < SMALLEST_CHARACTER:
         raise UnusableError(f"the characters are under {SMALLEST_CHARACTER} pixels high")
     crops = [groups.blobs.cut(ink, members)[0] for members in groups.members]
-    turns = quarter_turns([crop for crop in crops if _FLAT < min(crop.shape) / groups.size < _LARGE])
-    faults = _faults(groups, rim(inside), turns)
+    verdict = judge([crop for crop in crops if min(crop.shape) > _FLAT * groups.size])
+    if verdict.is_latin and hanzi_only:
+        raise UnusableError(LATIN_WRITING)
+    faults = _faults(groups, rim(inside), verdict.turns)
     centres = (groups.boxes[:, :2] + groups.boxes[:, 2:]) / 2
     shorter_sides = (groups.boxes[:, 2:] - groups.boxes[:, :2]).min(axis=1)
     for fault, (x, y), side in zip(faults, centres / ink.shape[::-1], shorter_sides, strict=True):
@@ -49,7 +57,7 @@ def read_page(paper: Paper, darkness: np.ndarray, name: str, rejected: list[Reje
     if not usable:
         raise UnusableError("no separate characters were found")
     page = FreePage(name, [Cut.of(crops[index], name, name) for index in usable], centres[usable], groups.size)
-    return next(page.readings(turns))
+    return next(page.readings(verdict.turns))
 
 
 def read_single(paper: Paper, darkness: np.ndarray) -> np.ndarray:

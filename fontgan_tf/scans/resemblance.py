@@ -1,4 +1,4 @@
-"""How much samples look like printed characters: enough to turn a page upright and to check typed labels."""
+"""How much samples look like printed characters: enough to check typed labels."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -12,21 +12,7 @@ from fontgan_tf.ink.glyph_frame import ink_box
 
 _SIDE, _CELL, _DIRECTIONS = 48, 6, 4
 _KNOWN = 200
-_LEAST_FOR_TURNING, _MOST_FOR_TURNING = 4, 60
-_SURE = 3.0
 _SHIFT_COST, _SHIFT_EVIDENCE = 0.5, 7.0
-
-
-def quarter_turns(inks: Sequence[np.ndarray]) -> int:
-    """How many quarter turns anticlockwise bring the characters upright. It is 0 unless another is clearly better."""
-    if len(inks) < _LEAST_FOR_TURNING:
-        return 0
-    squares = stretched_squares(inks[:_MOST_FOR_TURNING])
-    known, mean = _known()
-    best = np.array([(_unit(edge_features(np.rot90(squares, turn, (1, 2))) - mean) @ known.T).max(1) for turn in range(4)])
-    turn = int(best.mean(axis=1).argmax())
-    gains = best[turn] - best[0]
-    return turn if gains.mean() > _SURE * max(gains.std(), 0.05) / np.sqrt(len(gains)) else 0
 
 
 def matches(inks: Sequence[np.ndarray], labels: Sequence[str]) -> np.ndarray:

@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 import scan_scenes as scenes
-from PIL import ImageOps
+from PIL import Image, ImageOps
 
+from fontgan_tf import Hand
 from fontgan_tf.errors import FontganError
+from fontgan_tf.files import ASSETS
 from fontgan_tf.fonts.face import kai
 from fontgan_tf.scans.character_samples import read_character_samples
 
@@ -60,6 +62,28 @@ def test_a_page_is_turned_upright(tmp_path, tilt):
     samples = read(tmp_path, scenes.photograph(scenes.character_page(TEXT, 6)[0], tilt=tilt, perspective=0.02))
     assert_says(samples, TEXT)
     assert samples.labels == [None] * len(TEXT)
+
+
+@pytest.mark.parametrize("turns", [0, 1])
+def test_a_page_of_latin_writing_is_refused(tmp_path, turns):
+    lines = ["Good news from the garden", "the apples are ready to pick"]
+    page = scenes.text_page(lines, font=str(ASSETS / "fonts" / "latin" / "Schoolbell-Regular.ttf"))[0]
+    with pytest.raises(FontganError, match=r"page\.jpg: looks like Latin writing.*fontgan write"):
+        read(tmp_path, scenes.picture(np.rot90(page, turns)))
+
+
+@pytest.mark.parametrize("count", [1, 6])
+def test_images_of_latin_words_are_refused(tmp_path, count):
+    for number, word in enumerate(sorted(Hand.built_in("cursive").words, key=np.size)[-count:]):
+        ImageOps.invert(Image.fromarray(np.pad(word, 8))).reduce(2).save(tmp_path / f"{number}.png")
+    with pytest.raises(FontganError, match="looks like Latin writing"):
+        read_character_samples([tmp_path])
+
+
+def test_hanzi_that_resemble_letters_are_not_refused(tmp_path):
+    for number, glyph in enumerate(kai().render("一乙丁十口工人了")[1]):
+        Image.fromarray(255 - glyph).save(tmp_path / f"{number}.png")
+    assert len(read_character_samples([tmp_path]).images) == 8
 
 
 def test_text_turns_a_page_that_has_too_few_characters_to_tell(tmp_path):
