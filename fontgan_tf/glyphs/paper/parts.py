@@ -5,19 +5,23 @@ from typing import Any
 from keras import initializers, layers, ops
 
 from fontgan_tf.layers.adain import AdaIN
+from fontgan_tf.layers.block_conv import BlockConv
 from fontgan_tf.layers.configured import Composite, serializable
 from fontgan_tf.layers.normalisation import InstanceNorm
 from fontgan_tf.layers.tensor import Tensor
 
 INK_RANGE = 2  # DRIT's images span -1 to 1, and its losses and initial weights assume that
 _EPSILON = 1e-5
+_OUTER_KERNEL = 7  # of the convolutions that read or write ink
+
+
+def _conv(filters: int, size: int, stride: int, **options: Any) -> layers.Conv2D:
+    return (BlockConv if size == _OUTER_KERNEL else layers.Conv2D)(filters, size, stride, "same", **options)
 
 
 def gan_conv(filters: int, size: int, stride: int = 1, **options: Any) -> layers.Conv2D:
     """A convolution that starts from N(0, 0.02), as in DRIT."""
-    return layers.Conv2D(
-        filters, size, stride, "same", kernel_initializer=initializers.RandomNormal(0, 0.02), **options
-    )
+    return _conv(filters, size, stride, kernel_initializer=initializers.RandomNormal(0, 0.02), **options)
 
 
 @serializable
@@ -44,7 +48,7 @@ class PaperContentEncoder(Composite):
 
     def __init__(self, width: int, blocks: int, shared: ResidualBlock | None = None, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        shapes = (width, 7, 1), (2 * width, 4, 2), (4 * width, 4, 2)
+        shapes = (width, _OUTER_KERNEL, 1), (2 * width, 4, 2), (4 * width, 4, 2)
         self.stem = [gan_conv(*shape, use_bias=False) for shape in shapes]
         self.norm = InstanceNorm(_EPSILON)
         self.blocks = [*(ResidualBlock(4 * width) for _ in range(blocks - 1)), shared or ResidualBlock(4 * width)]
@@ -63,8 +67,8 @@ class PaperStyleEncoder(Composite):
 
     def __init__(self, width: int, style_size: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        shapes = (width, 7, 1), (2 * width, 4, 2), *[(4 * width, 4, 2)] * 3
-        self.convs = [layers.Conv2D(*s, "same", activation="relu", kernel_initializer="he_normal") for s in shapes]
+        shapes = (width, _OUTER_KERNEL, 1), (2 * width, 4, 2), *[(4 * width, 4, 2)] * 3
+        self.convs = [_conv(*s, activation="relu", kernel_initializer="he_normal") for s in shapes]
         self.head = layers.Dense(2 * style_size)
 
     def call(self, x: Tensor) -> tuple[Tensor, Tensor]:
@@ -90,7 +94,7 @@ class PaperDecoder(Composite):
             for n in (2, 1)
         ]
         self.norms = [layers.GroupNormalization(groups=1, epsilon=_EPSILON) for _ in self.enlargers]
-        self.to_ink = gan_conv(1, 7)
+        self.to_ink = gan_conv(1, _OUTER_KERNEL)
 
     def call(self, x: Tensor, style: Tensor) -> Tensor:
         """Content codes, and a style code for each or one for all -> float32 ink."""
