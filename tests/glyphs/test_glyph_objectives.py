@@ -47,7 +47,7 @@ def test_the_papers_losses():
     forth, back = model.generator, model.to_kai
 
     def content(encoder, glyphs, slot):
-        return encoder(glyphs) + batch["noise_table"][batch["code_noise"][:, slot]]
+        return encoder(glyphs) + batch["noise_table"][batch["noise_offsets"][0, slot] :][:1024].reshape(2, 8, 8, 8)
 
     def style(encoder, glyphs, slot):
         mean, log_variance = encoder(glyphs)

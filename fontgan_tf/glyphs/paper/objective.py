@@ -13,6 +13,7 @@ from fontgan_tf.layers.losses import kl_to_prior, l1
 from fontgan_tf.layers.patch_critic import called_real, critic_loss
 from fontgan_tf.layers.pixels import take_ink
 from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.training.noise_bank import NoiseBank
 from fontgan_tf.training.objective import Losses, Network, Objective, Tensors
 
 _BETAS = (0.5, 0.999)
@@ -57,12 +58,12 @@ class PaperObjective(Objective):
 
     def call(self, batch: Tensors, knobs: Tensors) -> Losses:
         """Lists hold Kai's item, then the styled domain's; `1 - d` is the domain other than `d`."""
-        into = (self.to_kai, self.generator)
+        into, bank = (self.to_kai, self.generator), NoiseBank(batch)
         real = [self.generator.shrink(take_ink(batch["pixels"], batch[key])) for key in ("kai", "styled")]
 
         def encode(domain: int, glyphs: Tensor, slot: int) -> _Codes:
             content = into[1 - domain].content_encoder(glyphs)
-            noise = ops.take(batch["noise_table"], batch["code_noise"][:, slot], axis=0)
+            noise = bank.normal(tuple(content.shape))
             mean, log_variance = into[domain].style_encoder(glyphs)
             style = mean + batch["style_noise"][:, slot] * ops.exp(0.5 * log_variance)
             return _Codes(content + ops.cast(noise, content.dtype), style, kl_to_prior(mean, log_variance))
