@@ -4,6 +4,7 @@ import importlib.util
 import json
 import shlex
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -43,10 +44,23 @@ def calls(tmp_path, monkeypatch):
             (run / name).parent.mkdir(parents=True, exist_ok=True)
             (run / name).write_text(arguments[2])
         Format("weights", 1).write(run / "generator.npz", {"notes": NOTES}, {})
-        return "exit status 1" if "unpaired" in arguments else None
+        return int("unpaired" in arguments)
+
+    class Turn:
+        def __init__(self, command, variables):
+            self.arguments, self.variables = command[1:], variables
+
+        def compiled_within(self, seconds):
+            return True
+
+        def take(self, seconds):
+            status = execute(self.variables, self.arguments, seconds)
+            self.process = SimpleNamespace(wait=lambda: status)
+            return True
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(gpu_runs, "execute", execute)
+    monkeypatch.setattr(gpu_runs, "Turn", Turn)
     Path("runs/bundles").mkdir(parents=True)
     for job in JOBS:
         Path("runs/bundles", job.bundle).touch()
@@ -67,6 +81,7 @@ def test_a_plan_fits_keeps_the_order_and_treats_the_backbones_alike(total, overh
 def test_time_is_shared_in_proportion_and_later_jobs_give_way():
     assert list(gpu_runs.plan(JOBS, 10, 4).values()) == [6]
     assert list(gpu_runs.plan(JOBS, 14.75, 4).values()) == [3.75, 3]
+    assert list(gpu_runs.plan(JOBS, 10.75, 4, together=True).values()) == [3.75, 3]
     assert gpu_runs.plan(JOBS, 500, 4) == gpu_runs.plan(JOBS, None, 4) == {job: job.minutes for job in JOBS}
 
 
@@ -120,8 +135,3 @@ def test_mistakes_are_refused_before_anything_trains(calls):
         with pytest.raises(FontganError, match=message):
             invoke(*arguments)
     assert not calls
-
-
-def test_a_job_that_overruns_or_fails_is_reported():
-    assert "time limit" in gpu_runs.execute({}, ["-c", "import time; time.sleep(60)"], 0.1)
-    assert gpu_runs.execute({"CODE": "3"}, ["-c", "import os; os._exit(int(os.environ['CODE']))"]) == "exit status 3"

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
@@ -20,7 +21,6 @@ from typing import Annotated
 import typer
 
 from fontgan_tf import command
-from fontgan_tf.archive import Format
 from fontgan_tf.errors import FontganError
 from fontgan_tf.experiments import options
 from fontgan_tf.files import atomic_file, atomic_folder
@@ -28,12 +28,15 @@ from fontgan_tf.glyphs.presets import PRESETS
 from fontgan_tf.handwriting.fewshot.presets import FewShotConfig
 from fontgan_tf.handwriting.paper.presets import BACKBONES
 from fontgan_tf.training.run_folder import GENERATOR, LOG, claimed
+from fontgan_tf.training.turns import Turn, own_turn
+from fontgan_tf.weights_format import WEIGHTS
 
 RECORD, RECORD_VERSION = "run.json", 1
 FONT, HANDWRITING = "font_transfer", "handwriting"
 LEAST_SHARE = 0.5  # of its full time; a later job is left out rather than cut all shorter than this
-_XLA_FLAG = "--xla_gpu_enable_triton_gemm=false"  # Tuning Triton's matrix products is slow to compile.
-_WEIGHTS = Format("weights", 1)  # Named here because fontgan_tf.weights imports Keras, which could claim the GPU.
+_STOPPED = "stopped at its time limit; the same command resumes it, and a larger --overhead gives it longer"
+# Tuning Triton's matrix products, and checking each tuned kernel's results, is most of the time of compiling.
+_XLA_FLAGS = ("--xla_gpu_enable_triton_gemm=false", "--xla_gpu_autotune_level=1")
 
 
 @dataclass(frozen=True)
@@ -58,10 +61,9 @@ class Job:
         return ["-m", f"fontgan_tf.experiments.{self.experiment}"]
 
 
-FULL_WIDTH = ("size=128", "width=64", "learning_rate=5e-4")  # Preset unpaired is sized for a CPU.
 JOBS = (
     Job("a", FONT, "paper", "fifty.bundle", 7.5, PRESETS["paper"].steps),
-    Job("a", FONT, "unpaired", "fifty.bundle", 6, settings=FULL_WIDTH),
+    Job("a", FONT, "unpaired", "fifty.bundle", 6, PRESETS["unpaired"].steps),
     *(Job("b", HANDWRITING, "paper", "iam-paper.bundle", 4, backbone=backbone) for backbone in BACKBONES),
     Job("c", FONT, "fewshot", "corpus.bundle", 7.5, PRESETS["fewshot"].steps),
     Job("c", HANDWRITING, "fewshot", "iam-lines.bundle", 14, FewShotConfig().steps),
@@ -81,8 +83,8 @@ def choose(names: Sequence[str] | None) -> list[Job]:
     return [job for job in JOBS if not names or job.name in names or job.part in names]
 
 
-def plan(jobs: Sequence[Job], total: float | None, overhead: float) -> dict[Job, float]:
-    """The minutes of training of the jobs that fit into `total`, each of which also takes `overhead`.
+def plan(jobs: Sequence[Job], total: float | None, overhead: float, together: bool = False) -> dict[Job, float]:
+    """The minutes of training of the jobs that fit into `total`. Each also takes `overhead`, or all `together`.
 
     All are cut by one factor. The backbones are compared with one another, so they stay or go together.
     """
@@ -93,7 +95,7 @@ def plan(jobs: Sequence[Job], total: float | None, overhead: float) -> dict[Job,
     groups = [list(group) for _, group in groupby(jobs, lambda job: job.part if job.backbone else job.name)]
     while True:
         kept = [job for group in groups for job in group]
-        share = min(1, (total - overhead * len(kept)) / sum(job.minutes for job in kept))
+        share = min(1, (total - overhead * (1 if together else len(kept))) / sum(job.minutes for job in kept))
         if share >= LEAST_SHARE or len(groups) == 1:
             break
         groups.pop()
@@ -107,10 +109,12 @@ def plan(jobs: Sequence[Job], total: float | None, overhead: float) -> dict[Job,
 
 
 def environment(backend: Backend, runs: Path) -> dict[str, str]:
-    flags = dict.fromkeys([_XLA_FLAG, *os.environ.get("XLA_FLAGS", "").split()])
+    flags = dict.fromkeys([*_XLA_FLAGS, *os.environ.get("XLA_FLAGS", "").split()])
     cache = os.environ.get("JAX_COMPILATION_CACHE_DIR") or str(runs / "compiled")
     variables = {"KERAS_BACKEND": backend.value, "XLA_FLAGS": " ".join(flags)}
-    return variables | ({"JAX_COMPILATION_CACHE_DIR": cache} if backend == Backend.jax else {})
+    if backend == Backend.tensorflow:
+        return variables | {"TF_FORCE_GPU_ALLOW_GROWTH": "true"}
+    return variables | {"XLA_PYTHON_CLIENT_PREALLOCATE": "false", "JAX_COMPILATION_CACHE_DIR": cache}
 
 
 def shell_line(variables: Mapping[str, str], arguments: Sequence[str]) -> str:
@@ -118,24 +122,18 @@ def shell_line(variables: Mapping[str, str], arguments: Sequence[str]) -> str:
     return " ".join([*assignments, "python", shlex.join(arguments)])
 
 
-def execute(variables: Mapping[str, str], arguments: Sequence[str], seconds: float | None = None) -> str | None:
-    """Runs Python to its end or its time limit, and returns what went wrong, if anything."""
-    try:
-        status = subprocess.run([sys.executable, *arguments], env={**os.environ, **variables}, timeout=seconds)
-    except subprocess.TimeoutExpired:
-        return "stopped at its time limit; the same command resumes it, and a larger --overhead gives it longer"
-    return f"exit status {status.returncode}" if status.returncode else None
+def execute(variables: Mapping[str, str], arguments: Sequence[str]) -> int:
+    return subprocess.run([sys.executable, *arguments], env={**os.environ, **variables}).returncode
 
 
-def keep(job: Job, run: Path, folder: Path, line: str, bundle: Path, seconds: float) -> None:
+def keep(job: Job, run: Path, folder: Path, line: str, bundle: Path) -> None:
     """Copies what belongs on record from a finished run. Checkpoints stay behind, and so do pictures of IAM."""
-    notes = _WEIGHTS.read(run / GENERATOR, arrays=False)[0]["notes"]
+    notes = WEIGHTS.read(run / GENERATOR, arrays=False)[0]["notes"]
     record = {
         "version": RECORD_VERSION,
         "command": line,
         "bundle_sha256": hashlib.sha256(bundle.read_bytes()).hexdigest(),
         **{key: notes[key] for key in ("backend", "hardware", "precision", "steps", "skipped_steps", "minutes")},
-        "wall_minutes": round(seconds / 60, 2),
     }
     if notes["minutes"]:
         record["steps_per_second"] = round(notes["steps"] / notes["minutes"] / 60, 2)
@@ -169,6 +167,9 @@ def train(
     bundles: Annotated[Path, typer.Option(help="The folder of the bundles.")] = Path("runs/bundles"),
     minutes: Annotated[float | None, typer.Option(help="For the whole call. [default: what the jobs need]")] = None,
     overhead: Annotated[float, typer.Option(help="Minutes a job may take to load, compile and save.")] = 4,
+    together: Annotated[
+        bool, typer.Option("--together", help="Load and compile all at once, which needs memory for them all.")
+    ] = False,
     backend: Annotated[Backend | None, typer.Option(help="[default: tensorflow if it is installed]")] = None,
     steps: options.Steps = None,
     settings: options.Settings = None,
@@ -178,7 +179,7 @@ def train(
 ) -> None:
     """Trains the jobs that are not yet on record, one at a time and in order, as far as the time goes."""
     wanted = [job for job in choose(names) if not (out / job.name / RECORD).exists()]
-    planned = plan(wanted, minutes, overhead)
+    planned = plan(wanted, minutes, overhead, together)
     for job in () if dry_run else planned:
         if not (bundles / job.bundle).is_file():
             raise FontganError(f"{bundles / job.bundle}: {job.name} needs this bundle; docs/gpu-runs.md makes it")
@@ -195,25 +196,38 @@ def train(
             *limits.items(),
         ]
         commands[job] = [*job.program, *(str(word) for pair in pairs if pair[1] for word in pair), "--no-score"]
-        typer.echo(f"# {job.name}, in {training + overhead:g} minutes\n{shell_line(variables, commands[job])}")
+        typer.echo(f"# {job.name}, {training:g} minutes of training\n{shell_line(variables, commands[job])}")
     for job in choose(names):
         if job not in planned:
             typer.echo(f"# {job.name}: {'left for a later call' if job in wanted else f'already in {out}'}")
     if dry_run:
         return
 
-    failures, reserved = {}, sum(planned.values()) + overhead * len(planned)
+    def finish(job: Job, turn: Turn, in_time: bool) -> None:
+        status = turn.process.wait()
+        if not in_time or status:
+            failures[job.name] = f"exit status {status}" if in_time else _STOPPED
+            return
+        keep(job, runs / job.name, out / job.name, shell_line(variables, commands[job]), bundles / job.bundle)
+        typer.echo(f"On record: {out / job.name}")
+
+    failures: dict[str, str] = {}
+    groups = [list(planned)] if together else [[job] for job in planned]
+    reserved = sum(planned.values()) + overhead * len(groups)
     end = time.monotonic() + 60 * (minutes or reserved)
-    with claimed(runs):  # Compiling beside another job's training takes several times as long.
-        for job, arguments in commands.items():
-            # A job may use what earlier ones left over, but nothing of later ones'.
-            started, reserved = time.monotonic(), reserved - planned[job] - overhead
-            if failure := execute(variables, arguments, end - 60 * reserved - started):
-                failures[job.name] = failure
-                continue
-            line = shell_line(variables, arguments)
-            keep(job, runs / job.name, out / job.name, line, bundles / job.bundle, time.monotonic() - started)
-            typer.echo(f"On record: {out / job.name}")
+    with claimed(runs), ThreadPoolExecutor() as pool:
+        for group in groups:
+            turns = {job: Turn([sys.executable, *commands[job]], variables) for job in group}
+            # Compiling beside another job's training takes several times as long.
+            compiled, reserved, saving = time.monotonic() + 60 * overhead, reserved - overhead, []
+            for turn in turns.values():
+                turn.compiled_within(compiled - time.monotonic())
+            with own_turn():
+                for job, turn in turns.items():
+                    reserved -= planned[job]  # A job may use what earlier ones left over, but nothing of later ones'.
+                    saving.append(pool.submit(finish, job, turn, turn.take(end - 60 * reserved - time.monotonic())))
+            for each in saving:
+                each.result()
     raise_failures(failures)
 
 
@@ -240,8 +254,8 @@ def score(
         typer.echo(shell_line(variables, arguments))
         if dry_run:
             continue
-        if failure := execute(variables, arguments):
-            failures[job.name] = failure
+        if status := execute(variables, arguments):
+            failures[job.name] = f"exit status {status}"
             continue
         figures = sorted(scored.glob("figures/*.png")) if job.experiment == FONT else []
         for path in (*figures, scored / "metrics.json"):

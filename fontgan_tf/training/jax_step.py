@@ -1,11 +1,17 @@
 """The training step on JAX, for GPU hosts that have no TensorFlow."""
 
+import random
 from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Any
+from unittest import mock
 
 import jax
 import keras
+import numpy as np
+from scipy.special import ndtr, ndtri
 
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.layers.tensor import Shape, Tensor
 from fontgan_tf.training.objective import Batches, Losses, Objective, Tensors
 from fontgan_tf.training.step import Due, Step, step_log
 
@@ -16,9 +22,11 @@ class JaxStep(Step):
     """Runs the objective and the optimiser in Keras's stateless scope, under one `jax.jit`."""
 
     def __init__(self, make_objective: Callable[[], Objective], batches: Batches) -> None:
-        super().__init__(make_objective, batches)
+        with _drawn_by_numpy():
+            super().__init__(make_objective, batches)
         self._variables = {id(variable): variable for variable in self.optimiser.state.values()}
         self._values: list[Tensor] | None = None  # when not None, the variables' own buffers have been reused for these
+        self._forward = jax.jit(self._losses, inline=True)  # Keras's Python then runs once, and not for each network.
         self._graph = jax.jit(self._train, static_argnums=3, donate_argnums=0)
 
     def synchronise(self) -> None:
@@ -34,6 +42,11 @@ class JaxStep(Step):
     def _scope(self, values: Values) -> keras.StatelessScope:
         return keras.StatelessScope([(self._variables[key], value) for key, value in values.items()])
 
+    def _losses(self, state: list[Tensor], batch: Tensors, knobs: Tensors) -> tuple[Losses, list[Tensor]]:
+        with self._scope(dict(zip(self._variables, state, strict=True))) as scope:
+            losses = self.objective.call(batch, knobs)
+        return losses, [scope.get_current_value(weight) for weight in self.optimiser.statistics]
+
     def _train(
         self, state: list[Tensor], batch: Tensors, knobs: Tensors, due: Due
     ) -> tuple[list[Tensor], dict[str, Tensor]]:
@@ -41,17 +54,33 @@ class JaxStep(Step):
         statistics = self.optimiser.statistics
 
         def loss(own: list[Tensor], name: str) -> tuple[Tensor, tuple[Losses, list[Tensor]]]:
-            with self._scope(values | dict(zip(map(id, self.optimiser.trainable[name]), own, strict=True))) as scope:
-                losses = self.objective.call(batch, knobs)
-            return losses[name]["loss"], (losses, [scope.get_current_value(weight) for weight in statistics])
+            changed = values | dict(zip(map(id, self.optimiser.trainable[name]), own, strict=True))
+            losses, after = self._forward(list(changed.values()), batch, knobs)
+            return losses[name]["loss"], (losses, after)
 
-        # Each network traces the same forward pass; XLA merges the copies.
+        # Each network differentiates its own copy of the forward pass; XLA merges the copies.
         gradients = {}
         for name in due:
             own = [values[id(weight)] for weight in self.optimiser.trainable[name]]
             gradients[name], (losses, after) = jax.grad(loss, has_aux=True)(own, name)
         with self._scope(values | dict(zip(map(id, statistics), after, strict=True))) as scope:
-            finite = self.optimiser.apply(gradients, knobs["rate"], [values[id(weight)] for weight in statistics])
+            finite = self.optimiser.apply(gradients, knobs, [values[id(weight)] for weight in statistics])
         return [scope.get_current_value(variable) for variable in self._variables.values()], step_log(
             losses, due, finite
         )
+
+
+def _drawn_by_numpy() -> AbstractContextManager[Any]:
+    """Initialisers in this block draw with NumPy. JAX compiles a generator for each shape, a minute for a model."""
+    rng = np.random.default_rng(random.getrandbits(64))  # as Keras takes its own seeds
+
+    def uniform(seed: Tensor, shape: Shape, dtype: str, minval: float, maxval: float) -> np.ndarray:
+        return rng.uniform(minval, maxval, shape).astype(dtype)
+
+    def normal(seed: Tensor, shape: Shape, dtype: str) -> np.ndarray:
+        return rng.standard_normal(shape).astype(dtype)
+
+    def truncated_normal(seed: Tensor, shape: Shape, dtype: str, lower: float, upper: float) -> np.ndarray:
+        return ndtri(uniform(seed, shape, dtype, ndtr(lower), ndtr(upper)))
+
+    return mock.patch.multiple(jax.random, uniform=uniform, normal=normal, truncated_normal=truncated_normal)

@@ -5,7 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -26,6 +26,7 @@ from fontgan_tf.training.monitor import Monitor
 from fontgan_tf.training.objective import Batches, Objective
 from fontgan_tf.training.run_folder import CHECKPOINT, GENERATOR, LOG, claimed
 from fontgan_tf.training.step import SKIPPED, Step, precision, step_class
+from fontgan_tf.training.turns import own_turn, takes_turns
 from fontgan_tf.weights import save_model
 
 MOST_SKIPPED_IN_A_ROW = 20
@@ -149,27 +150,40 @@ class _Run:
 
     def take_steps(self, budget: Budget, seed: int, progress: Progress) -> None:
         position, compiled = self.position, set()
-        stage = f"Training {self.recipe.preset}"
+        stage, due = f"Training {self.recipe.preset}", self.step.optimiser.due
         batches = prefetched(self.recipe.batches, seed, position.step + 1)
-        while (before := budget.used(position)) < 1:
-            progress(stage, before * 100, 100)
-            started = time.monotonic()
-            position.step += 1
-            self._unread.append(self.step(next(batches), position.step, before))
-            self._read_logs(keep=_STEPS_IN_FLIGHT)
-            due = self.step.optimiser.due(position.step)
-            if due in compiled:
-                position.seconds += time.monotonic() - started
-            compiled.add(due)
-            if cluster.is_chief():
-                self._keep_records(before, budget.used(position))
-            if budget.minutes and cluster.several_hosts():  # all must go by one clock
-                position.seconds = float(self.step.from_chief(np.array([position.seconds]))[0])
+        warm = position.step + self.step.optimiser.period
+        with ExitStack() as turn:
+            while (before := budget.used(position)) < 1:
+                progress(stage, before * 100, 100)
+                started = time.monotonic()
+                position.step += 1
+                self._unread.append(self.step(next(batches), position.step, before))
+                self._read_logs(keep=_STEPS_IN_FLIGHT)
+                if due(position.step) in compiled:
+                    position.seconds += time.monotonic() - started
+                compiled.add(due(position.step))
+                if budget.used(position) == 1:
+                    turn.close()
+                elif position.step == warm and takes_turns():
+                    self._draw_sheet()  # which compiles too
+                    turn.enter_context(own_turn())
+                if cluster.is_chief():
+                    self._keep_records(before, budget.used(position))
+                if budget.minutes and cluster.several_hosts():  # all must go by one clock
+                    position.seconds = float(self.step.from_chief(np.array([position.seconds]))[0])
         progress(stage, 100, 100)
+
+    def _draw_sheet(self) -> Image.Image | None:
+        if not self.recipe.sheet:
+            return None
+        self.step.synchronise()
+        with self.step.optimiser.averaged() as generator:
+            return self.recipe.sheet(generator)
 
     def _keep_records(self, before: float, after: float) -> None:
         position = self.position
-        show = self.recipe.sheet and int(after * _SHEETS) > int(before * _SHEETS)
+        show = int(after * _SHEETS) > int(before * _SHEETS)
         save = after == 1 or position.seconds >= self._next_checkpoint
         if show or save:
             self._read_logs(keep=0)
@@ -181,9 +195,8 @@ class _Run:
             save_checkpoint(self.folder / CHECKPOINT, self.identity, position, self.step.optimiser.state)
             pause = (time.monotonic() - started) / _CHECKPOINT_SHARE
             self._next_checkpoint = position.seconds + (self.checkpoint_seconds and max(self.checkpoint_seconds, pause))
-        if show and self.recipe.sheet:
-            with self.step.optimiser.averaged() as generator:
-                self.monitor.show(position.step, self.recipe.sheet(generator))
+        if show and (sheet := self._draw_sheet()):
+            self.monitor.show(position.step, sheet)
 
     def _read_logs(self, keep: int) -> None:
         while len(self._unread) > keep:

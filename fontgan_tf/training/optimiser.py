@@ -10,7 +10,7 @@ from keras import ops
 
 from fontgan_tf.layers.structure import named_weights
 from fontgan_tf.layers.tensor import Tensor
-from fontgan_tf.training.objective import Objective
+from fontgan_tf.training.objective import Objective, Tensors
 
 _EPSILON = 1e-8
 _AVERAGE_WARM_UP = 12  # the average spans about a twelfth of the updates so far, until `average_decay` limits it
@@ -27,6 +27,7 @@ class Optimiser:
     Attributes:
         trainable: Each network's weights, in the order of its gradients.
         statistics: The objective's non-trainable weights, which its `call` may assign.
+        period: The number of steps after which the same networks are due again.
         state: Every variable that a step reads or writes, by the name it has in a checkpoint.
     """
 
@@ -34,20 +35,22 @@ class Optimiser:
         self.objective, self.networks = objective, objective.networks()
         weights = dict(sorted(named_weights(objective).items()))
         self.state = {f"weights/{name}": weight for name, weight in weights.items()}
+        self.period = math.lcm(*(network.every for network in self.networks.values()))
         self.statistics = objective.non_trainable_weights
         self.trainable: dict[str, list[keras.Variable]] = {}
         self._averaged: dict[str, list[keras.Variable]] = {}
-        of_generator = set(map(id, objective.generator.trainable_weights))
+        of_generator = set(map(id, objective.generator.weights))
         for name, network in self.networks.items():
-            own = {id(weight) for layer in network.layers for weight in layer.trainable_weights}
-            self.trainable[name] = [weight for weight in weights.values() if id(weight) in own]
+            own = {id(weight) for layer in network.layers for weight in layer.weights}
+            self.trainable[name] = [weight for weight in weights.values() if id(weight) in own and weight.trainable]
             size = sum(_sizes(self.trainable[name]))
             start = {
                 "updates": np.zeros((), np.int32),
                 "momentum": np.zeros(size, "f4"),
                 "velocity": np.zeros(size, "f4"),
             }
-            if averaged := [weight for weight in self.trainable[name] if id(weight) in of_generator]:
+            # Batch statistics are averaged too: the latest ones do not fit the averaged weights.
+            if averaged := [weight for weight in weights.values() if id(weight) in own and id(weight) in of_generator]:
                 self._averaged[name] = averaged
                 start["average"] = np.concatenate([weight.numpy().ravel() for weight in averaged])
             for slot, value in start.items():
@@ -57,17 +60,21 @@ class Optimiser:
         """The networks that a step updates."""
         return tuple(name for name, network in self.networks.items() if step % network.every == 0)
 
-    def apply(self, gradients: Gradients, rate: Tensor, statistics_before: Sequence[Tensor]) -> Tensor:
+    def learning_rates(self, share: float) -> dict[str, float]:
+        """That share of each network's. They are inputs of the compiled step, so other rates need no new one."""
+        return {f"rate/{name}": network.learning_rate * share for name, network in self.networks.items()}
+
+    def apply(self, gradients: Gradients, rates: Tensors, statistics_before: Sequence[Tensor]) -> Tensor:
         """Updates the networks in `gradients`, and returns True. If any is not finite, undoes the step instead."""
         vectors = {name: _joined(group) for name, group in gradients.items()}
         norms = {name: ops.sqrt(ops.sum(ops.square(vector))) for name, vector in vectors.items()}
         finite = ops.isfinite(sum(norms.values()))
+        for weight, before in zip(self.statistics, statistics_before, strict=True):
+            weight.assign(ops.where(finite, weight.value, before))
         for name, vector in vectors.items():
             limit = self.networks[name].clip_norm
             clipped = vector if limit is None else vector * ops.minimum(1.0, limit / (norms[name] + 1e-6))
-            self._descend(name, ops.where(finite, clipped, 0.0), rate, finite)
-        for weight, before in zip(self.statistics, statistics_before, strict=True):
-            weight.assign(ops.where(finite, weight.value, before))
+            self._descend(name, ops.where(finite, clipped, 0.0), rates[f"rate/{name}"], finite)
         return finite
 
     @contextmanager
@@ -95,7 +102,7 @@ class Optimiser:
         momentum = self._move(f"momentum/{name}", gradient, (1 - first) * taken)
         velocity = self._move(f"velocity/{name}", ops.square(gradient), (1 - second) * taken)
         # Adam's two bias corrections are folded into scalars, so that they cost no pass over the weights.
-        learning_rate, correction = network.learning_rate * rate * taken, ops.sqrt(1 - second**count)
+        learning_rate, correction = rate * taken, ops.sqrt(1 - second**count)
         stride = learning_rate * correction / (1 - first**count)
         changes = stride * momentum / (ops.sqrt(velocity) + _EPSILON * correction)
 
@@ -107,7 +114,8 @@ class Optimiser:
             start += size
         if name in self._averaged:
             share = 1 - ops.minimum(self.objective.average_decay, count / (count + _AVERAGE_WARM_UP))
-            self._move(f"average/{name}", _joined([values[id(w)] for w in self._averaged[name]]), share * taken)
+            latest = [values.get(id(weight), weight.value) for weight in self._averaged[name]]
+            self._move(f"average/{name}", _joined(latest), share * taken)
 
     def _move(self, key: str, target: Tensor, share: Tensor) -> Tensor:
         held = ops.convert_to_tensor(self.state[key])

@@ -39,8 +39,9 @@ class Step:
 
     def __call__(self, batch: Mapping[str, np.ndarray], step: int, progress: float) -> dict[str, Tensor]:
         """Takes step number `step`, and returns its log, which may still be being computed on the device."""
-        knobs = {name: np.array(value, np.float32) for name, value in self.objective.schedule(step, progress).items()}
-        return self._run(batch, knobs, self.optimiser.due(step))
+        knobs = self.objective.schedule(step, progress)
+        knobs |= self.optimiser.learning_rates(knobs["rate"])
+        return self._run(batch, {name: np.array(x, np.float32) for name, x in knobs.items()}, self.optimiser.due(step))
 
     def synchronise(self) -> None:
         """Brings the Keras variables up to date. Call it before reading them."""

@@ -78,7 +78,7 @@ class TensorFlowStep(Step):
                 own = {key: tf.reshape(x, (self.devices, -1, *x.shape[1:]))[index] for key, x in batch.items()}
             before = [weight.value.read_value() for weight in self.optimiser.statistics]
             gradients, losses = context.all_reduce("MEAN", self._gradients({**tables, **own}, knobs, due))
-            return step_log(losses, due, self._apply(gradients, knobs["rate"], before))
+            return step_log(losses, due, self._apply(gradients, knobs, before))
 
         return self._strategy.experimental_local_results(
             self._strategy.run(tf.autograph.experimental.do_not_convert(on_device), (tables,))

@@ -72,6 +72,8 @@ def test_the_step_lowers_to_xla_in_mixed_precision(name):
 def test_updates_are_clipped_adam_with_decay_and_an_average():
     step, _ = seeded_step("toy")
     optimiser, rng = step.optimiser, np.random.default_rng(1)
+    of_generator = [weight for key, weight in optimiser.state.items() if key.startswith("weights/generator")]
+    assert not all(weight.trainable for weight in of_generator)
     for name, network in optimiser.networks.items():
         weights = [weight.numpy().astype(float) for weight in optimiser.trainable[name]]
         first, second = [0 * w for w in weights], [0 * w for w in weights]
@@ -79,7 +81,9 @@ def test_updates_are_clipped_adam_with_decay_and_an_average():
         (b1, b2), rate = network.betas, network.learning_rate * 0.5
         for t in (1, 2, 3):
             gradients = [rng.normal(0, t, w.shape).astype(np.float32) for w in weights]
-            optimiser.apply({name: gradients}, 0.5, [weight.numpy() for weight in optimiser.statistics])
+            optimiser.apply(
+                {name: gradients}, optimiser.learning_rates(0.5), [weight.numpy() for weight in optimiser.statistics]
+            )
             norm = np.sqrt(sum((g**2).sum() for g in gradients))
             for i, g in enumerate(gradients):
                 g = g * min(1, (network.clip_norm or np.inf) / norm)
@@ -87,12 +91,14 @@ def test_updates_are_clipped_adam_with_decay_and_an_average():
                 change = first[i] / (1 - b1**t) / (np.sqrt(second[i] / (1 - b2**t)) + 1e-8)
                 weights[i] -= rate * (change + network.weight_decay * weights[i] * (g.ndim > 1))
             if name == "generator":
-                average += (np.concatenate([w.ravel() for w in weights]) - average) * 12 / (t + 12)
+                latest = dict(zip(map(id, optimiser.trainable[name]), weights, strict=True))
+                now = np.concatenate([latest.get(id(w), w.numpy()).ravel() for w in of_generator])
+                average += (now - average) * 12 / (t + 12)
         for weight, expected in zip(optimiser.trainable[name], weights, strict=True):
             np.testing.assert_allclose(weight.numpy(), expected, atol=1e-6)
         if name == "generator":
             with optimiser.averaged():
-                held = np.concatenate([weight.numpy().ravel() for weight in optimiser.trainable[name]])
+                held = np.concatenate([weight.numpy().ravel() for weight in of_generator])
             np.testing.assert_allclose(held, average, atol=1e-6)
             np.testing.assert_allclose(optimiser.trainable[name][0].numpy(), weights[0], atol=1e-6)
 
