@@ -23,6 +23,6 @@ class Preset:
 PRESETS = {
     "paper": Preset(PaperConfig(), _PAPER_ITERATIONS // PaperConfig().batch, "fifty"),
     "quick": Preset(PaperConfig(size=64, width=16, critic_scales=2, batch=8, learning_rate=4e-4), 2700, "fifty"),
-    "unpaired": Preset(UnpairedConfig(), 7000, "fifty"),
+    "unpaired": Preset(UnpairedConfig(), 15_000, "fifty"),
     "fewshot": Preset(FewShotConfig(), 17_828, "corpus"),
 }

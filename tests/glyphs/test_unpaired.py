@@ -55,13 +55,15 @@ def test_batches_do_not_depend_on_which_characters_go_together():
     moved = replace(corpus, rows=np.concatenate([corpus.rows[:2], np.roll(corpus.rows[2:], -1)]))
     one, other = (SameFaceBatches(each, TINY_UNPAIRED).draw(np.random.default_rng(0)) for each in (corpus, moved))
     np.testing.assert_equal(one, other)
+    assert (one["kai"] < 24).all()
     assert (one["references"] // 24 == one["faces"][:, None]).all() and (one["styled"] // 24 == one["faces"]).all()
 
 
 def test_the_losses_worked_out_in_numpy():
     step, batches = seeded_step("unpaired")
     model, batch = step.objective, {**batches.tables, **batches.draw(np.random.default_rng(3))}
-    found = {key: float(value) for key, value in model.call(batch, model.schedule(99, 0.1))["generator"].items()}
+    batch["cycled"] = np.float32([0, 1]).reshape(2, 1, 1, 1)
+    found = {key: float(value) for key, value in model.call(batch, model.schedule(99, 0.5))["generator"].items()}
 
     def small(rows):
         return np.float32(batch["pixels"][rows].reshape(-1, 32, 4, 32, 4, 1).mean((2, 4)) / 255)
@@ -70,11 +72,16 @@ def test_the_losses_worked_out_in_numpy():
     mean, log_variance = np.mean([generator.style_encoder(small(rows)) for rows in batch["references"].T], 0)
     style = mean + batch["style_noise"] * np.exp(log_variance / 2)
     content = disguised(take_ink(batch["pixels"], batch["styled"]), real, batch)
-    error = np.asarray(generator.decoder(generator.content_encoder(content), style)) - real
+    in_kai = generator.decoder(generator.content_encoder(content), generator.style_encoder(small(batch["kai"]))[0])
+    content = np.stack([np.clip(1.5 * in_kai[0] - 0.25, 0, 1), content[1]])
+    rebuilt = np.asarray(generator.decoder(generator.content_encoder(content), style))
+    error, scores = rebuilt - real, model.critic(2 * rebuilt, model.embedding(batch["faces"]))
     terms = {
         "reconstruction": 2 * np.abs(error).mean(),
         "layout": 2 * np.abs(ndimage.gaussian_filter(error, (0, 1, 1, 0), mode="constant")).mean(),
         "style_class": -special.log_softmax(model.classifier(style), 1)[range(2), batch["faces"]].mean(),
         "kl": np.sum(mean**2 + np.exp(log_variance) - 1 - log_variance, 1).mean() / 2,
+        "adversarial": np.mean([-special.log_expit(score).mean() for score in scores]),
     }
-    assert found == pytest.approx({"loss": np.dot([5, 10, 0.3, 0.01], list(terms.values())), **terms}, rel=1e-3)
+    total = sum(getattr(TINY_UNPAIRED, name) * term for name, term in terms.items())
+    assert found == pytest.approx({"loss": total, **terms}, rel=1e-3)

@@ -12,20 +12,25 @@ class SameFaceBatches:
     """They know which face a glyph is from, and never which character it is."""
 
     def __init__(self, corpus: GlyphCorpus, config: UnpairedConfig) -> None:
-        self._config, self._faces = config, [rows[rows >= 0] for rows in corpus.rows]
-        self.tables = {
-            "pixels": corpus.pixels,
-            "to_kai": flows_to_kai(corpus.pixels, self._faces, config.size) * np.float32(config.build),
-        }
+        self.config, faces = config, [rows[rows >= 0] for rows in corpus.rows]
+        self._rows, self._counts = np.concatenate(faces), np.array([len(rows) for rows in faces])
+        self._starts = np.cumsum(self._counts) - self._counts
+        self.tables = {"pixels": corpus.pixels, "to_kai": flows_to_kai(corpus.pixels, faces, config.size)}
 
     def draw(self, rng: np.random.Generator) -> dict[str, np.ndarray]:
-        count = self._config.batch
-        faces = rng.integers(len(self._faces), size=count, dtype=np.int32)
-        glyphs = np.array([rng.choice(self._faces[face], 1 + self._config.references) for face in faces])
+        count = self.config.batch
+        faces = rng.integers(len(self._counts), size=count, dtype=np.int32)
+        glyphs = self._of(faces, rng.random((count, 1 + self.config.references)))
         return {
             "faces": faces,
             "styled": glyphs[:, 0],
             "references": glyphs[:, 1:],
-            "style_noise": rng.standard_normal((count, self._config.style_size), np.float32),
-            **draw_disguises(rng, self._config),
+            "kai": self._of(np.zeros_like(faces), rng.random((count, 1))),
+            "cycled": rng.random((count, 1, 1, 1), np.float32),
+            "style_noise": rng.standard_normal((count, self.config.style_size), np.float32),
+            **draw_disguises(rng, self.config),
         }
+
+    def _of(self, faces: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """Each face's glyphs at a row of `places`, which run from 0 to 1."""
+        return self._rows[self._starts[faces, None] + (places * self._counts[faces, None]).astype(int)]

@@ -22,6 +22,7 @@ _CHANGES = {
     "waist": (-0.1, 0.1, 0.5),
 }
 _WOBBLE_CELLS, _WOBBLE = 5, 0.04  # of the glyph's side
+_RIPPLE_CELLS, _RIPPLE = 12, 0.04
 _PRESSURE_CELLS = 12
 _BRUSH, _LINE_GAIN = 2.0, 5.0  # a blur in pixels, and the gain with which a lone line then peaks at 1
 _HEAVIEST = 7  # half the widest stroke, in pixels
@@ -29,14 +30,19 @@ _HEAVIEST = 7  # half the widest stroke, in pixels
 
 def draw_disguises(rng: np.random.Generator, config: UnpairedConfig) -> dict[str, np.ndarray]:
     count = config.batch
-    wobble = rng.standard_normal((count, _WOBBLE_CELLS, _WOBBLE_CELLS, 2)) * rng.random((count, 1, 1, 1))
+    wobble, ripple = (
+        rng.standard_normal((count, cells, cells, 2)) * rng.random((count, 1, 1, 1)) * config.size
+        for cells in (_WOBBLE_CELLS, _RIPPLE_CELLS)
+    )
     pressure = rng.normal(0, 0.2, (count, _PRESSURE_CELLS, _PRESSURE_CELLS, 1)) + rng.uniform(
         0.15, 0.55, (count, 1, 1, 1)
     )
     drawn = {
         "skeleton": rng.random((count, 1, 1, 1)) < config.skeleton,
+        "build": np.full((count, 1, 1, 1), config.build),
         "inventions": invent(rng, count, _CHANGES, share=1) * config.distortion,
-        "wobble": wobble * _WOBBLE * config.size * config.wobble,
+        "wobble": wobble * _WOBBLE * config.wobble,
+        "ripple": ripple * _RIPPLE * config.ripple,
         "pressure": np.clip(pressure, 0.12, 0.8),
     }
     return {name: array.astype(np.float32) for name, array in drawn.items()}
@@ -54,5 +60,6 @@ def disguised(glyphs: Tensor, small: Tensor, batch: Tensors) -> Tensor:
     brushed = brushed * ops.minimum(lines * 8, 1)  # at full pressure the paper itself would turn grey
     ink = small + (brushed - small) * batch["skeleton"]
     rows, columns = source_pixels(batch["inventions"], size)
-    wobble = enlarge_smoothly(batch["wobble"], size, size) + ops.take(batch["to_kai"], batch["faces"], axis=0)
-    return contrast(sample_bilinear(ink, rows + wobble[..., 0], columns + wobble[..., 1]), 0.5, 1.2)
+    bends = enlarge_smoothly(batch["wobble"], size, size) + enlarge_smoothly(batch["ripple"], size, size)
+    flow = bends + ops.take(batch["to_kai"], batch["faces"], axis=0) * batch["build"]
+    return contrast(sample_bilinear(ink, rows + flow[..., 0], columns + flow[..., 1]), 0.5, 1.2)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from keras import layers, ops
 
 from fontgan_tf.glyphs.paper.generator import PaperGlyphGenerator
@@ -9,12 +10,16 @@ from fontgan_tf.glyphs.paper.parts import INK_RANGE
 from fontgan_tf.glyphs.unpaired.config import UnpairedConfig
 from fontgan_tf.glyphs.unpaired.disguise import disguised
 from fontgan_tf.layers.losses import class_cross_entropy, kl_to_prior, l1
-from fontgan_tf.layers.pixels import gaussian_blur, take_ink
+from fontgan_tf.layers.patch_critic import PatchCritic, called_real, critic_loss
+from fontgan_tf.layers.pixels import contrast, gaussian_blur, take_ink
+from fontgan_tf.layers.tensor import Tensor
 from fontgan_tf.training.objective import Losses, Network, Objective, Tensors
 
 _WARM_UP_STEPS = 50
 _LAYOUT_BLUR = 1 / 32  # of the glyph's side
 _TERMS = ("reconstruction", "layout", "style_class", "kl")
+_LATER = (0.15, 0.35)  # the part of the run over which the cycle and the discriminator come in
+_KAI_CONTRAST = 1.5  # The generator's Kai is softer than the real one.
 
 
 class UnpairedObjective(Objective):
@@ -29,25 +34,46 @@ class UnpairedObjective(Objective):
         self.settings = config
         self.generator = PaperGlyphGenerator(config.size, config.width, config.blocks, config.style_size)
         self.classifier = layers.Dense(faces)
+        self.critic = PatchCritic(max(config.width // 4, 1))
+        self.embedding = layers.Embedding(faces, self.critic.condition_size, embeddings_initializer="zeros")
 
     def networks(self) -> dict[str, Network]:
-        return {"generator": Network([self.generator, self.classifier], self.settings.learning_rate, (0.8, 0.99), 5.0)}
+        return {
+            "generator": Network([self.generator, self.classifier], self.settings.learning_rate, (0.8, 0.99), 5.0),
+            "critic": Network([self.critic, self.embedding], 8e-3, (0.5, 0.99), 5.0),
+        }
 
     def schedule(self, step: int, progress: float) -> dict[str, float]:
-        weights = {name: getattr(self.settings, name) for name in _TERMS}
-        return {"rate": min(step / _WARM_UP_STEPS, 1.0, 2 * (1 - progress)), **weights}
+        ramp = float(np.interp(progress, _LATER, (0, 1)))
+        return {
+            "rate": min(step / _WARM_UP_STEPS, 1.0, 2 * (1 - progress)),
+            **{name: getattr(self.settings, name) for name in _TERMS},
+            **{name: getattr(self.settings, name) * ramp for name in ("cycle", "adversarial")},
+        }
 
     def call(self, batch: Tensors, knobs: Tensors) -> Losses:
-        model = self.generator
-        styled, references = (take_ink(batch["pixels"], batch[key]) for key in ("styled", "references"))
-        real, codes = model.shrink(styled), model.style_encoder(model.shrink(references))
-        mean, log_variance = (ops.mean(ops.reshape(x, (*batch["references"].shape, -1)), 1) for x in codes)
+        model, styled = self.generator, take_ink(batch["pixels"], batch["styled"])
+        real, (mean, log_variance) = model.shrink(styled), self._style(batch, "references")
         style = mean + batch["style_noise"] * ops.exp(0.5 * log_variance)
-        rebuilt = model.decoder(model.content_encoder(disguised(styled, real, batch)), style)
+        content = disguised(styled, real, batch)
+        in_kai = model.decoder(model.content_encoder(content), self._style(batch, "kai")[0])
+        in_kai = ops.stop_gradient(contrast(in_kai, 0.5, _KAI_CONTRAST))
+        content = ops.where(batch["cycled"] < knobs["cycle"], in_kai, content)
+        rebuilt = model.decoder(model.content_encoder(content), style)
+        of_real, of_rebuilt = (self.critic(x * INK_RANGE, self.embedding(batch["faces"])) for x in (real, rebuilt))
         terms = {
             "reconstruction": INK_RANGE * l1(rebuilt, real),
             "layout": INK_RANGE * l1(gaussian_blur(rebuilt - real, _LAYOUT_BLUR * model.size), 0.0),
             "style_class": class_cross_entropy(self.classifier(style), batch["faces"]),
             "kl": kl_to_prior(mean, log_variance),
+            "adversarial": called_real(of_rebuilt),
         }
-        return {"generator": {"loss": sum(knobs[name] * term for name, term in terms.items()), **terms}}
+        return {
+            "generator": {"loss": sum(knobs[name] * term for name, term in terms.items()), **terms},
+            "critic": {"loss": critic_loss(of_real, of_rebuilt, drift=2e-3)},
+        }
+
+    def _style(self, batch: Tensors, key: str) -> list[Tensor]:
+        """The mean and the log variance of the style code, each averaged over a row of the glyphs `key`."""
+        codes = self.generator.style_encoder(self.generator.shrink(take_ink(batch["pixels"], batch[key])))
+        return [ops.mean(ops.reshape(x, (*batch[key].shape, -1)), 1) for x in codes]
