@@ -1,5 +1,7 @@
 """Glyphs as TrueType and CFF store them."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 from fontTools.misc.psCharStrings import T2CharString
 from fontTools.ttLib.tables import _g_l_y_f, ttProgram
@@ -8,13 +10,19 @@ from fontgan_tf.fonts.glyph import Glyph
 
 # A CFF operator takes at most 48 numbers, and the first also takes the width.
 _MAX_OPERANDS = 48
+# A packed glyph takes a fifth of the memory. It is kept because a font is built again for its specimen.
+_packed: WeakKeyDictionary[Glyph, bytes] = WeakKeyDictionary()
 
 
 def truetype_glyph(glyph: Glyph) -> _g_l_y_f.Glyph:
     """Quadratic, with outer contours clockwise."""
+    if glyph not in _packed:
+        _packed[glyph] = _pack(glyph) if glyph.outline else b""
+    return _g_l_y_f.Glyph(_packed[glyph])
+
+
+def _pack(glyph: Glyph) -> bytes:
     stored = _g_l_y_f.Glyph()
-    if not glyph.outline:
-        return stored
     stored.numberOfContours = len(glyph.outline.sizes)
     stored.endPtsOfContours = (np.cumsum(glyph.outline.sizes) - 1).tolist()
     stored.flags = bytearray(glyph.outline.on_curve.tobytes())
@@ -23,8 +31,7 @@ def truetype_glyph(glyph: Glyph) -> _g_l_y_f.Glyph:
     stored.xMin, stored.yMin, stored.xMax, stored.yMax = bounds(glyph)
     stored.program = ttProgram.Program()
     stored.program.fromBytecode(b"")
-    # Packed at once, a glyph takes a fifth of the memory.
-    return _g_l_y_f.Glyph(stored.compile(None, recalcBBoxes=False))
+    return stored.compile(None, recalcBBoxes=False)
 
 
 def charstring(glyph: Glyph, nominal_width: int = 0) -> T2CharString:

@@ -15,6 +15,7 @@ from fontgan_tf.fonts.completion import completed_font
 from fontgan_tf.fonts.face import Face
 from fontgan_tf.fonts.glyph import EM_TOP, UNITS_PER_EM, Glyph
 from fontgan_tf.fonts.output import FOLDER_MARKER, FONT_FORMATS, output_format
+from fontgan_tf.fonts.woff2 import woff2_bytes
 from fontgan_tf.ink.raster import rasterise
 
 DEFAULT_NAME = "My Font"
@@ -46,7 +47,9 @@ class Font:
             font = completed_font(self.base, self.glyphs, name, truetype=format == "ttf")
         tables.add_notice(font, tables.COPYRIGHT, self.copyright)
         tables.add_notice(font, tables.LICENCE, self.licence)
-        font.flavor = "woff2" if format == "woff2" else None
+        if format == "woff2":
+            return woff2_bytes(font)
+        font.flavor = None
         font.save(stream := io.BytesIO())
         return stream.getvalue()
 

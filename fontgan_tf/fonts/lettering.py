@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage
+import scipy  # loads its parts on first use, which keeps refusals quick
 
 from fontgan_tf.ink.strokes import stroke_width
 
@@ -27,7 +27,7 @@ class Lettering:
     def beside(cls, hanzi: np.ndarray, units_per_pixel: float) -> "Lettering":
         """The lettering that suits these (N, H, W) uint8 ink images."""
         ink = hanzi.astype(np.float32)
-        down, across = (ndimage.gaussian_filter(ink, 1.2, order, axes=(1, 2)) for order in ((1, 0), (0, 1)))
+        down, across = (scipy.ndimage.gaussian_filter(ink, 1.2, order, axes=(1, 2)) for order in ((1, 0), (0, 1)))
         strength = np.hypot(down, across)
         edges = strength > 0.1 * strength.max()
         # 0 for an upright edge, positive if it leans right; 90 or -90 for a level one.
@@ -41,7 +41,7 @@ class Lettering:
 
         degrees = np.arange(-MAX_SLANT_DEGREES, MAX_SLANT_DEGREES + 0.5)
         counts = np.histogram(lean, np.append(degrees, degrees[-1] + 1) - 0.5, weights=strength[edges])[0]
-        commonest = degrees[ndimage.gaussian_filter1d(counts, 2).argmax()]
+        commonest = degrees[scipy.ndimage.gaussian_filter1d(counts, 2).argmax()]
         slant = float(np.tan(np.radians(commonest))) if abs(commonest) >= MIN_SLANT_DEGREES else 0.0
         return cls(family, stroke_width(hanzi) * units_per_pixel, slant)
 

@@ -2,7 +2,8 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 from fontTools.ttLib import TTFont
@@ -12,7 +13,7 @@ from fontgan_tf.fonts.font_file import FontFile
 from fontgan_tf.fonts.glyph import EM_MIDDLE, EM_TOP, UNITS_PER_EM, Glyph
 from fontgan_tf.fonts.lettering import Lettering
 from fontgan_tf.fonts.marks import MARKS, draw_mark
-from fontgan_tf.ink.curves import trace_outline
+from fontgan_tf.ink.curves import trace_outline, trace_outlines
 from fontgan_tf.ink.glyph_frame import Frame, ink_box
 from fontgan_tf.ink.outline import Outline
 from fontgan_tf.ink.raster import rasterise
@@ -26,8 +27,9 @@ FAMILIES = {
     "hand": ("ComingSoon-Regular", "Schoolbell-Regular"),
 }
 ASCII = "".join(map(chr, range(0x20, 0x7F)))
+_SPACES = " \u00a0\u3000"
 FULL_WIDTH = "".join(map(chr, range(0xFF01, 0xFF5F))) + "￥"
-STANDARD_SYMBOLS = "".join(dict.fromkeys(ASCII + "\u00a0\u3000" + MARKS + FULL_WIDTH + "“”‘’…·–¥€£°×÷"))
+STANDARD_SYMBOLS = "".join(dict.fromkeys(ASCII + _SPACES + MARKS + FULL_WIDTH + "“”‘’…·–¥€£°×÷"))
 """What every font gets."""
 
 UNITS_PER_PIXEL = 4.0
@@ -81,12 +83,25 @@ def _nearest_face(family: str, weight: float) -> _LatinFace:
     return min(map(_latin_face, FAMILIES[family]), key=lambda face: abs(face.weight - weight))
 
 
-@lru_cache(maxsize=256)
-def _letter(face: _LatinFace, character: str, zoom: float, change: float) -> Outline:
-    """A face's character with its strokes wider by `change` units."""
-    pixels = change / UNITS_PER_PIXEL
-    ink, (left, top) = face.draw(character, zoom, margin=int(max(pixels, 0)) + 2)
-    return trace_outline(thicken(ink, pixels), TOLERANCE).placed(UNITS_PER_PIXEL, (left + max(change, 0) / 2, top))
+class _Loan(NamedTuple):
+    """A face's letter with its strokes wider by `change` units."""
+
+    face: _LatinFace
+    letter: str
+    zoom: float
+    change: float
+
+    def draw(self) -> tuple[np.ndarray, tuple[float, float]]:
+        pixels = self.change / UNITS_PER_PIXEL
+        ink, (left, top) = self.face.draw(self.letter, self.zoom, margin=int(max(pixels, 0)) + 2)
+        return thicken(ink, pixels), (left + max(self.change, 0) / 2, top)
+
+
+def _traced(loans: Iterable[_Loan]) -> dict[_Loan, Outline]:
+    """Their outlines in font units. Tracing them together takes half as long as one by one."""
+    drawn = {loan: loan.draw() for loan in dict.fromkeys(loans)}
+    outlines = trace_outlines([ink for ink, _ in drawn.values()], TOLERANCE)
+    return {loan: each.placed(UNITS_PER_PIXEL, drawn[loan][1]) for loan, each in zip(drawn, outlines, strict=True)}
 
 
 class Symbols:
@@ -112,23 +127,32 @@ class Symbols:
     def draw(self, characters: Iterable[str], own: Mapping[str, np.ndarray] | None = None) -> dict[str, Glyph]:
         """Those of the characters that can be drawn. `own` has the user's ink for some, to be used instead."""
         own, glyphs = own or {}, {}
-        for character in characters:
-            letter = _WIDE_FORMS.get(character, character) if character.isalnum() else character
-            written = own.get(character, own.get(letter))
-            # A written letter is sized by the sans, whose proportions have no quirks.
-            glyph = self._borrowed(character, plain=written is not None and character.isalnum())
-            if glyph and glyph.outline and written is not None:
-                glyph = self._in_place_of(glyph, written)
+        written = {
+            each: own.get(each, own.get(_WIDE_FORMS.get(each, each) if each.isalnum() else each)) for each in characters
+        }
+        # A written letter is sized by the sans, whose proportions have no quirks.
+        loans = {each: self._loan(each, plain=ink is not None and each.isalnum()) for each, ink in written.items()}
+        outlines = _traced(filter(None, loans.values()))
+        for character, ink in written.items():
+            loan = loans[character]
+            glyph = self._borrowed(character, loan, outlines[loan]) if loan else self._space_or_mark(character)
+            if glyph and glyph.outline and ink is not None:
+                glyph = self._in_place_of(glyph, ink)
             if glyph:
                 glyphs[character] = glyph
         return glyphs
 
-    def _borrowed(self, character: str, *, plain: bool) -> Glyph | None:
-        if character in " \u00a0\u3000":
+    def _space_or_mark(self, character: str) -> Glyph | None:
+        if character in _SPACES:
             return Glyph.rounded(Outline(), UNITS_PER_EM if character == "\u3000" else self._faces[0].advance(" "))
         if character in MARKS:
             ink = draw_mark(character, self.lettering.weight * 0.9, UNITS_PER_PIXEL, EM_TOP)
             return Glyph.rounded(trace_outline(ink).placed(UNITS_PER_PIXEL, (0, -EM_TOP)), UNITS_PER_EM)
+        return None
+
+    def _loan(self, character: str, *, plain: bool) -> _Loan | None:
+        if character in _SPACES + MARKS:
+            return None
         letter = _WIDE_FORMS.get(character, character)
         faces = [self._dots] if character in _DOTS else self._faces[plain:]
         face = next((face for face in faces if letter in face.file.glyph_ids), None)
@@ -139,10 +163,14 @@ class Symbols:
         if character in _DOTS or letter in ".,:;":
             change = max(change, -0.15 * face.weight, (self._dot_weight if character in _DOTS else 0) - face.weight)
         zoom = 1.0 if self.lettering.family == "serif" else _ENLARGED.get(character, 1.0)  # a serif's are large already
-        outline = self._slanted(_letter(face, letter, zoom, change))
+        return _Loan(face, letter, zoom, change)
+
+    def _borrowed(self, character: str, loan: _Loan, upright: Outline) -> Glyph:
+        outline = self._slanted(upright)
         if character in _WIDE_FORMS:
             return Glyph.rounded(_set_in_em(character, outline), UNITS_PER_EM)
-        return Glyph.rounded(outline, face.advance(letter) + max(change, 0) + TRACKING.get(self.lettering.family, 0))
+        advance = loan.face.advance(loan.letter) + max(loan.change, 0) + TRACKING.get(self.lettering.family, 0)
+        return Glyph.rounded(outline, advance)
 
     def _slanted(self, outline: Outline) -> Outline:
         x, y = outline.points.T

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from scipy import ndimage
+import scipy  # loads its parts on first use, which keeps refusals quick
 
 from fontgan_tf.fonts.face import kai
 from fontgan_tf.glyphs.lost_strokes import lost_share
@@ -47,7 +47,8 @@ def prepare_pen(samples: np.ndarray, width: float) -> np.ndarray:
         return samples
     prepared = thicken(samples, max(THINNEST_PEN - width, 0))
     for image in prepared:
-        image[:] = to_uint8((ndimage.gaussian_filter(image / np.float32(255), blur) - 0.47) * (1 + 1.5 * blur) + 0.5)
+        blurred = scipy.ndimage.gaussian_filter(image / np.float32(255), blur)
+        image[:] = to_uint8((blurred - 0.47) * (1 + 1.5 * blur) + 0.5)
     return prepared
 
 
