@@ -79,7 +79,8 @@ def font(
     from fontgan_tf.fonts.completion import em_of
     from fontgan_tf.fonts.font import name_from
     from fontgan_tf.glyphs.font_maker import check_coverage, make_font
-    from fontgan_tf.glyphs.font_style import FontStyle, content_face
+    from fontgan_tf.glyphs.font_style import TUNED_FROM, FontStyle, content_face
+    from fontgan_tf.layers.streams import one_core_for_each_stream
     from fontgan_tf.scans.intake import SAMPLES_SHEET, SPECIMEN
 
     content = content_face(content_font)
@@ -93,6 +94,8 @@ def font(
         check_coverage(characters, content, characters if saved else "".join(read.labelled() if read else ""))
         if read and read.font and own_glyphs and not blend:
             em_of(read.font)
+        if tune is False or not (tune or any(len(each.labelled()) >= TUNED_FROM for each in (read, other) if each)):
+            one_core_for_each_stream()
 
         def style_of(saved: Path | None, read: "Samples | None", tune: bool | None) -> FontStyle:
             if saved:

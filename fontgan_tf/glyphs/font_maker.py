@@ -2,6 +2,7 @@
 
 import math
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import compress
 
@@ -12,7 +13,7 @@ from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike
 from fontgan_tf.fonts.face import HANZI, Face, kai
 from fontgan_tf.fonts.font import Font
-from fontgan_tf.fonts.glyph import STANDARD_EM, UNITS_PER_EM, Glyph
+from fontgan_tf.fonts.glyph import STANDARD_EM, UNITS_PER_EM, Em, Glyph
 from fontgan_tf.fonts.symbols import SIDE_BEARING, STANDARD_SYMBOLS, Symbols
 from fontgan_tf.fonts.tables import checked_name
 from fontgan_tf.glyphs.character_sets import read_characters, visible
@@ -81,7 +82,7 @@ def _fill(font: MadeFont, style: FontStyle, wanted: str, progress: Progress) -> 
     present |= {space for space in " \u00a0\u3000" if style.base and space in style.base.characters}
     needed = [each for each in dict.fromkeys(wanted) if each not in present]
 
-    _HanziDrawer(font, style, content, progress).draw([each for each in needed if HANZI.match(each)])
+    _HanziDrawer(font, style, style.em, content, progress).draw([each for each in needed if HANZI.match(each)])
     symbols = Symbols(style.lettering)
     others = [each for each in needed if not HANZI.match(each)]
     drawn = symbols.draw(others, style.own)
@@ -113,22 +114,25 @@ class _HanziDrawer:
 
     font: MadeFont
     style: FontStyle
+    em: Em
     content: Face
     progress: Progress
     losses: dict[str, float] = field(default_factory=dict)
 
     def draw(self, characters: list[str]) -> None:
         own, drawable = self.style.own, self.content.drawn(characters)
-        for start in range(0, len(drawable), CHUNK):
-            self.progress(_DRAWING, start, len(drawable))
-            chunk, content = self.content.render(drawable[start : start + CHUNK])
-            images = self.style.restyle(content)
-            for character, image, loss in zip(chunk, images, worst_loss(images, content), strict=True):
-                if character in own:
-                    image[:] = beside_neighbours(own[character], image)
-                else:
-                    self.losses[character] = loss
-            self._keep(chunk, images)
+        # Each chunk is traced while the next is drawn. FreeType and the network stay in this thread.
+        with ThreadPoolExecutor(1) as tracer:
+            tracing = None
+            for start in range(0, len(drawable), CHUNK):
+                self.progress(_DRAWING, start, len(drawable))
+                chunk, content = self.content.render(drawable[start : start + CHUNK])
+                images = self.style.restyle(content)
+                if tracing:
+                    tracing.result()
+                tracing = tracer.submit(self._take, chunk, images, content)
+            if tracing:
+                tracing.result()
         undrawable = "".join(each for each in characters if each in own and each not in self.font.glyphs)
         self._keep(undrawable, np.array([own[each] for each in undrawable]))
         if drawable:
@@ -141,10 +145,18 @@ class _HanziDrawer:
                 : np.clip(len(self._worse_than(limit)), at_least, MAX_LISTED)
             ]
 
+    def _take(self, characters: str, images: np.ndarray, content: np.ndarray) -> None:
+        for character, image, loss in zip(characters, images, worst_loss(images, content), strict=True):
+            if character in self.style.own:
+                image[:] = beside_neighbours(self.style.own[character], image)
+            else:
+                self.losses[character] = loss
+        self._keep(characters, images)
+
     def _keep(self, characters: str, images: np.ndarray) -> None:
         # Thin strokes need a closer fit, and their dots are no bigger than a heavy style's specks.
         tolerance, speck = np.clip(self.style.width * 0.04, 0.12, 0.3), np.clip(self.style.width**2 / 4, 2, 6)
-        glyphs = self.style.em.trace(images, tolerance, speck)
+        glyphs = self.em.trace(images, tolerance, speck)
         self.font.glyphs |= {each: glyph for each, glyph in zip(characters, glyphs, strict=True) if glyph.outline}
 
     def _redraw(self, limit: float) -> None:

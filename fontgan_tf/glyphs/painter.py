@@ -1,6 +1,7 @@
 """Running a glyph generator on uint8 pictures (N, 128, 128), ink 255 on paper 0."""
 
 import weakref
+from collections.abc import Callable
 
 import numpy as np
 from keras import ops
@@ -8,7 +9,9 @@ from keras import ops
 from fontgan_tf.glyphs.generator import GlyphGenerator
 from fontgan_tf.layers.inference import compiled, in_batches
 from fontgan_tf.layers.pixels import to_ink
+from fontgan_tf.layers.streams import stream_count
 from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.layers.winograd import Winograd
 
 _BATCH = 8  # small enough for the activations to stay in a CPU's cache
 
@@ -21,25 +24,40 @@ class Painter:
     """A generator's functions, each compiled when first used. `describe` and `decode` are the few-shot generator's."""
 
     def __init__(self, generator: GlyphGenerator) -> None:
-        model = weakref.proxy(generator)
+        self._model = model = weakref.proxy(generator)
 
         def decode(content: Tensor, *style: Tensor) -> Tensor:
             return _pixels(ops.sigmoid(model.decode(model.content_encoder(to_ink(content)), *style)))
 
-        self._transfer = compiled(lambda glyphs, refs: _pixels(model.transfer(to_ink(glyphs), to_ink(refs))), model)
-        self._sample = compiled(lambda glyphs, style: _pixels(model.sample(to_ink(glyphs), style)), model)
-        self._decode = compiled(decode, model, (1, 0, 1, 1, 0))
-        self.describe = compiled(lambda references: model.describe(to_ink(references)), model, (1,))
+        def transfer(content: Tensor, references: Tensor) -> Tensor:
+            return _pixels(model.transfer(to_ink(content), to_ink(references)))
+
+        def sample(content: Tensor, style: Tensor) -> Tensor:
+            return _pixels(model.sample(to_ink(content), style))
+
+        self._winograd = winograd = Winograd(generator)
+        self._transfer = compiled(winograd.applied(transfer), model, (0, 1, 1))
+        self._sample = compiled(winograd.applied(sample), model, (0, 1, 0))
+        self._decode = compiled(winograd.applied(decode), model, (0, 1, 0, 1, 1, 0))
+
+    def describe(self, references: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        # A style needs this once or twice, so compiling it would cost more than it saved.
+        vector, cells = self._model.describe(to_ink(references))
+        return np.asarray(vector), np.asarray(cells)
 
     def transfer(self, content: np.ndarray, references: np.ndarray) -> np.ndarray:
         # Each batch encodes the references again, so these batches are larger.
-        return in_batches(lambda batch: self._transfer(batch, references), content, 4 * _BATCH)
+        return self._draw(self._transfer, 2 * _BATCH, content, references)
 
     def sample(self, content: np.ndarray, style: np.ndarray) -> np.ndarray:
-        return in_batches(lambda batch: self._sample(batch, style), content, _BATCH)
+        return self._draw(self._sample, _BATCH, content, style)
 
     def decode(self, content: np.ndarray, *style: np.ndarray) -> np.ndarray:
-        return in_batches(lambda batch: self._decode(batch, *style), content, _BATCH)
+        return self._draw(self._decode, _BATCH, content, *style)
+
+    def _draw(self, graph: Callable[..., np.ndarray], size: int, content: np.ndarray, *style: np.ndarray) -> np.ndarray:
+        kernels = self._winograd.kernels()
+        return in_batches(lambda batch: graph(kernels, batch, *style), content, size, stream_count())
 
 
 _painters: weakref.WeakKeyDictionary[GlyphGenerator, Painter] = weakref.WeakKeyDictionary()

@@ -1,14 +1,16 @@
 """Running a model's functions quickly on NumPy arrays."""
 
 import functools
+import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import keras
 import numpy as np
 from keras import ops
 
-from fontgan_tf.layers.tensor import Shape, Tensor
+from fontgan_tf.layers.tensor import Tensor
 
 
 def compiled(function: Callable[..., Any], model: keras.Layer, varying: Sequence[int] = ()) -> Callable[..., Any]:
@@ -31,26 +33,43 @@ def compiled(function: Callable[..., Any], model: keras.Layer, varying: Sequence
         import tensorflow as tf
 
         traced = tf.function(function, autograph=False, reduce_retracing=True)
+        concrete: dict[tuple[tf.TensorSpec, ...], Callable[..., Any]] = {}
+        lock = threading.Lock()
 
-        @functools.cache
-        def concrete(*specs: tuple[Shape, np.dtype]) -> Callable[..., Any]:
-            return traced.get_concrete_function(*(tf.TensorSpec(*spec) for spec in specs))
+        def spec(free: int, x: Tensor) -> tf.TensorSpec:
+            return tf.TensorSpec((None,) * free + tuple(x.shape[free:]), x.dtype)
 
         def graph(*arguments: Tensor) -> Any:
             if not varying:
                 return traced(*arguments)
-            specs = [((None,) * free + x.shape[free:], x.dtype) for free, x in zip(varying, arguments, strict=True)]
-            return concrete(*specs)(*arguments)
+            specs = [
+                keras.tree.map_structure(functools.partial(spec, free), argument)
+                for free, argument in zip(varying, arguments, strict=True)
+            ]
+            key = tuple(keras.tree.flatten(specs))
+            with lock:  # through the first run, which optimises the graph: other threads would only do that again
+                if key not in concrete:
+                    concrete[key] = traced.get_concrete_function(*specs)
+                    return concrete[key](*arguments)
+            return concrete[key](*arguments)
 
     return lambda *arguments: keras.tree.map_structure(np.asarray, graph(*arguments))
 
 
-def in_batches(function: Callable[[np.ndarray], np.ndarray], items: np.ndarray, size: int) -> np.ndarray:
-    """`function` over `items`, at most `size` at a time. It never sees a batch of one: see `at_least_two`."""
+def in_batches(
+    function: Callable[[np.ndarray], np.ndarray], items: np.ndarray, size: int, streams: int = 1
+) -> np.ndarray:
+    """`function` over `items`, at most `size` at a time. It never sees a batch of one: see `at_least_two`.
+
+    With several `streams`, that many threads take the batches, of which each gets the same number.
+    """
     if len(items) == 1:
         return function(np.concatenate([items, items]))[:1]
-    count = min(-(-len(items) // size), len(items) // 2)
-    return np.concatenate([function(batch) for batch in np.array_split(items, count)])
+    batches = np.array_split(items, min(-(-len(items) // (size * streams)) * streams, len(items) // 2))
+    if streams == 1:
+        return np.concatenate([function(batch) for batch in batches])
+    with ThreadPoolExecutor(streams) as pool:
+        return np.concatenate(list(pool.map(function, batches)))
 
 
 def at_least_two(batch: Tensor) -> Tensor:

@@ -4,6 +4,7 @@ import pytest
 from fontgan_tf import FontganError
 from fontgan_tf.datasets.bundled import fifty_test
 from fontgan_tf.glyphs import FewShotGenerator, GlyphStyle
+from fontgan_tf.layers.pixels import to_ink
 from fontgan_tf.layers.structure import built
 
 TEST = fifty_test()
@@ -19,6 +20,13 @@ def test_a_blend_moves_steadily_from_one_style_to_the_other():
     ink = [thin.blend(heavy, share).draw(CONTENT).mean() for share in (0, 0.001, 0.5, 1)]
     assert ink[1] == pytest.approx(ink[0], rel=0.03)
     assert ink[0] * 1.2 < ink[2] < ink[3] / 1.2
+
+
+@pytest.mark.parametrize("count", [1, 5])
+def test_drawing_gives_what_the_plain_network_does(count):
+    style, content, references = style_of("mashan"), TEST.content[:count], TEST.references[TEST.styles.index("mashan")]
+    plain = style.generator.transfer(*(to_ink(x) for x in (TEST.content[: max(count, 2)], references)))[:count, ..., 0]
+    np.testing.assert_allclose(style.draw(content), plain * 255, atol=0.55)
 
 
 def test_a_seed_names_a_random_style():

@@ -108,13 +108,13 @@ def test_enlarging_keeps_a_ramp_a_ramp():
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.integers(1, 40), st.integers(3, 9))
-def test_batches_keep_the_order_and_are_never_of_one(count, size):
+@given(st.integers(1, 40), st.integers(3, 9), st.integers(1, 4))
+def test_batches_keep_the_order_and_are_never_of_one(count, size, streams):
     def double(batch):
         assert 2 <= len(batch) <= size
         return batch * 2
 
-    np.testing.assert_array_equal(in_batches(double, np.arange(count), size), np.arange(count) * 2)
+    np.testing.assert_array_equal(in_batches(double, np.arange(count), size, streams), np.arange(count) * 2)
 
 
 def test_at_least_two():
