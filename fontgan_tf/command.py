@@ -1,9 +1,11 @@
 """What every command line of the package has in common."""
 
+import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
@@ -22,8 +24,7 @@ def run(app: typer.Typer) -> None:
     """Runs the command. A user's mistake exits 2 with its message and no traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Chinese name, piped on Windows
-    if os.environ["TF_CPP_MIN_LOG_LEVEL"] == "3":
-        sys.meta_path.insert(0, _QuietTensorFlow())
+    sys.meta_path.insert(0, _TensorFlowFinder())
     try:
         app()
     except FontganError as error:
@@ -34,23 +35,41 @@ def run(app: typer.Typer) -> None:
         sys.exit(1)
 
 
-class _QuietTensorFlow:
-    """Hides the banner that TensorFlow's native code prints on import, before it reads its log level."""
+class _TensorFlowFinder:
+    """Has TensorFlow imported quickly and quietly, whenever the command comes to need it."""
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
         spec: Any = PathFinder.find_spec(name, path) if name == "tensorflow" else None
         if spec:
             execute = spec.loader.exec_module
 
-            def quietly(module: ModuleType) -> None:
-                stderr = os.dup(2)
-                with Path(os.devnull).open("wb") as nowhere:
-                    os.dup2(nowhere.fileno(), 2)
-                try:
+            def wrapped(module: ModuleType) -> None:
+                with _never_collected(), _silenced() if os.environ["TF_CPP_MIN_LOG_LEVEL"] == "3" else nullcontext():
                     execute(module)
-                finally:
-                    os.dup2(stderr, 2)
-                    os.close(stderr)
 
-            spec.loader.exec_module = quietly
+            spec.loader.exec_module = wrapped
         return spec
+
+
+@contextmanager
+def _never_collected() -> Iterator[None]:
+    """Keeps the garbage collector from the objects of an import. They all last, and going over them takes seconds."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """Hides the banner that TensorFlow's native code prints on import, before it reads its log level."""
+    stderr = os.dup(2)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(stderr, 2)
+        os.close(stderr)
