@@ -1,10 +1,10 @@
 """Running the few-shot generator on NumPy arrays: any number of texts, of any length, with no padding."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import pairwise
 
 import numpy as np
 from keras import ops
@@ -13,10 +13,13 @@ from fontgan_tf.files import ASSETS, PathLike
 from fontgan_tf.handwriting.fewshot import windows
 from fontgan_tf.handwriting.fewshot.generator import LineGenerator
 from fontgan_tf.handwriting.fewshot.speller import NOISE
+from fontgan_tf.ink.line_frame import HEIGHT
 from fontgan_tf.layers.inference import compiled
 from fontgan_tf.layers.normalisation import rms_normalise
 from fontgan_tf.layers.pixels import to_ink
+from fontgan_tf.layers.streams import stream_count
 from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.layers.winograd import Winograd
 from fontgan_tf.weights import load_model
 
 SHIPPED_WEIGHTS = ASSETS / "weights" / "handwriting.npz"
@@ -51,15 +54,16 @@ class Scribe:
     def __init__(self, generator: LineGenerator | PathLike = SHIPPED_WEIGHTS) -> None:
         model = generator if isinstance(generator, LineGenerator) else load_model(generator, LineGenerator)[0]
         self.generator, self.alphabet = model, model.alphabet
-        self._encode, self._spell, self._paint = (
-            compiled(partial(stage, model), model) for stage in (encode_style, windows.spell, windows.paint)
-        )
+        self._encode = compiled(partial(encode_style, model), model, varying=(2,))
+        self._spell = compiled(partial(windows.spell, model), model, varying=(1, 2, 1))
+        self._winograd = Winograd(model.painter)
+        self._paint = compiled(self._winograd.applied(partial(windows.paint, model)), model, varying=(0, 2, 2, 0, 2, 0))
 
     def draw(self, texts: Sequence[str], strips: np.ndarray, seed: int = 0) -> list[np.ndarray]:
         """Each text as (64, W) uint8 ink with margins of 16 pixels, in the style of (K, 64, 256) uint8 strips."""
         style = self.encode(strips[None])
         widths = [self.advances(text, style) for text in texts]
-        return self.draw_at(texts, widths, style, np.random.default_rng(seed))
+        return list(self.draw_at(texts, widths, style, np.random.default_rng(seed)))
 
     def encode(self, strip_sets: np.ndarray) -> EncodedStyle:
         """The style of (V, K, 64, 256) uint8 strips of one hand. Letters follow each of the V sets in turn."""
@@ -76,13 +80,13 @@ class Scribe:
         style: EncodedStyle,
         rng: np.random.Generator,
         noise_gain: float = 1.0,
-    ) -> list[np.ndarray]:
-        """Like `draw`, with each character's width given.
+    ) -> Iterator[np.ndarray]:
+        """Like `draw`, with each character's width given. Later texts are painted while the caller uses the first.
 
         `noise_gain` scales the noise of the small letters only: rarer characters would break before they varied.
         """
         if not texts:
-            return []
+            return iter(())
         # The texts are written as one line, with a space for each pair of margins, and then cut apart.
         sizes = [math.ceil(own.sum()) + 2 * windows.MARGIN for own in widths]
         spaced = [np.append(own, size - own.sum()) for own, size in zip(widths, sizes, strict=True)]
@@ -92,9 +96,28 @@ class Scribe:
         noise[[character.islower() for character in text]] *= noise_gain
         letters = self._spell(ids, style.memories, noise)
         at, *plan = map(np.asarray, windows.plan_windows(np.concatenate(spaced, dtype=np.float32)))
-        pairs = [slice(start, start + windows.PAIR) for start in range(0, len(at), windows.PAIR)]
-        line = np.concatenate([self._paint(letters[at[p]], *(part[p] for part in plan), style.vector) for p in pairs])
-        return [np.ascontiguousarray(line[start:end].T) for start, end in pairwise(np.cumsum([0, *sizes]))]
+        kernels = self._winograd.kernels()
+
+        def paint(first: int) -> np.ndarray:
+            pair = slice(first, first + windows.PAIR)
+            return self._paint(kernels, letters[at[pair]], *(part[pair] for part in plan), style.vector)
+
+        return _painted(paint, range(0, len(at), windows.PAIR), sizes)
+
+
+def _painted(paint: Callable[[int], np.ndarray], pairs: range, sizes: Sequence[int]) -> Iterator[np.ndarray]:
+    """The (x, 64) stretches of a line, joined and cut into images of `sizes`, each as soon as it is complete."""
+    pool = ThreadPoolExecutor(stream_count())
+    try:
+        stretches, uncut = pool.map(paint, pairs), np.zeros((0, HEIGHT), np.uint8)
+        for size in sizes:
+            parts = [uncut]
+            while sum(map(len, parts)) < size:
+                parts.append(next(stretches))
+            image, uncut = np.split(np.concatenate(parts), [size])
+            yield np.ascontiguousarray(image.T)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def load_scribe(weights: PathLike | None = None) -> Scribe:

@@ -90,6 +90,15 @@ def test_a_long_text_is_drawn_to_its_end():
     assert all(part.max() > 200 for part in np.array_split(long[:, 16:-16], 60, axis=1))
 
 
+def test_texts_are_cut_apart_where_they_end_whatever_the_threads(tiny, monkeypatch):
+    scribe, texts = Scribe(tiny), ["long " * 100, "", "a", "more " * 50]
+    together = scribe.draw(texts, STRIPS)
+    style = scribe.encode(STRIPS[None])
+    assert [image.shape[1] for image in together] == [np.ceil(scribe.advances(t, style).sum()) + 32 for t in texts]
+    monkeypatch.setattr("fontgan_tf.handwriting.scribe.stream_count", lambda: 1)
+    np.testing.assert_array_equal(np.hstack(scribe.draw(texts, STRIPS)), np.hstack(together))
+
+
 def test_saved_model_equals_the_model_at_any_length(tiny, tmp_path):
     export_handwriting(tmp_path / "model", tiny)
     signatures = tf.saved_model.load(str(tmp_path / "model")).signatures

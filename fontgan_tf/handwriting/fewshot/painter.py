@@ -13,14 +13,15 @@ from fontgan_tf.layers.film import FiLM
 from fontgan_tf.layers.pixels import depth_to_space
 from fontgan_tf.layers.tensor import Tensor
 from fontgan_tf.layers.transformer_block import plain_silu
+from fontgan_tf.layers.winograd import WideConv
 
 _ROWS = HEIGHT // 8
 _LEAK = 0.2
 _PAPER_LOGIT = -2.0  # Most of a line is paper, so an untrained painter starts there.
 
 
-def _convolution(filters: int, initializer: str) -> keras.layers.Conv2D:
-    return keras.layers.Conv2D(filters, 3, padding="same", kernel_initializer=initializer)
+def _convolution(filters: int, initializer: str) -> WideConv:
+    return WideConv(filters, 3, padding="same", kernel_initializer=initializer)
 
 
 @serializable

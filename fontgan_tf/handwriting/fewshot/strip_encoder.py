@@ -29,7 +29,7 @@ class Bottleneck(Composite):
         self.index = index
         spec = SMALL_BLOCKS[index]
         self.stride = spec.stride if index else 1
-        self.activation = keras.activations.get(spec.activation)
+        self.activation = getattr(ops, spec.activation)  # Unlike keras.activations, these take symbolic tensors.
         self.expand = keras.layers.Conv2D(spec.expanded, 1, kernel_initializer="he_normal") if index else None
         self.depthwise = keras.layers.DepthwiseConv2D(spec.kernel, self.stride, "same")
         self.eca = ECA() if spec.channel_attention else None

@@ -1,12 +1,11 @@
 """Lines of finished ink in one hand: the generator's drawing, with its accents, its pen and a natural unevenness."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 from PIL import Image
-from scipy import ndimage
 
 from fontgan_tf.handwriting.fewshot.windows import MARGIN
 from fontgan_tf.handwriting.pages.hand import TRAINED_PENS, Hand, measure_body, measure_slant
@@ -18,6 +17,7 @@ from fontgan_tf.handwriting.scribe import Scribe
 from fontgan_tf.ink.line_frame import HEIGHT
 from fontgan_tf.ink.sheets import to_uint8
 from fontgan_tf.ink.strokes import stroke_width, thicken
+from fontgan_tf.scans.morphology import dilate
 
 HEADROOM, FOOTROOM = 14, 4
 """The rows added to the frame, for the accents of capitals and for the baseline's drift."""
@@ -82,13 +82,13 @@ class Inker:
 
     def _draw(
         self, texts: Sequence[str], widths: Sequence[np.ndarray], rng: np.random.Generator, noise_gain: float
-    ) -> list[np.ndarray]:
+    ) -> Iterator[np.ndarray]:
         # The generator never saw two spaces in a row, and leaves specks in them: it gets one wide space instead.
         starts = [[match.start() for match in re.finditer(" +|.", text)] for text in texts]
         narrowed = [np.add.reduceat(own, at) / self._stretch for own, at in zip(widths, starts, strict=True)]
         joined = [re.sub(" +", " ", text) for text in texts]
         drawings = self._scribe.draw_at(joined, narrowed, self._style, rng, noise_gain)
-        return [_darken(_widen(drawing, self._stretch)) for drawing in drawings]
+        return (_darken(_widen(drawing, self._stretch)) for drawing in drawings)
 
     def _finish(self, line: Line, drawing: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         ink = np.pad(drawing, ((HEADROOM, FOOTROOM), (0, 0)))
@@ -111,7 +111,7 @@ def _widen(drawing: np.ndarray, stretch: float) -> np.ndarray:
 
 def _darken(drawing: np.ndarray) -> np.ndarray:
     """The drawing with its grey strokes made solid, each by its own darkest ink."""
-    peaks = np.maximum(ndimage.maximum_filter(drawing, 3), _FAINTEST_STROKE)
+    peaks = np.maximum(dilate(drawing, 3), _FAINTEST_STROKE)
     return (drawing.astype(np.uint16) * 255 // peaks).astype(np.uint8)
 
 
