@@ -76,6 +76,15 @@ def test_pdf_text_is_the_users_own(writer, tmp_path):
     assert (written.pages, written.unwritable) == (2, ["漢"])
 
 
+def test_each_pdf_page_shows_its_own_picture(writer, tmp_path):
+    setup = PageSetup("a5", ruled=True, ink="red", dpi=100)
+    writer.write("One\fTwo", tmp_path / "a.pdf", setup)
+    for stored, page in zip(pypdfium2.PdfDocument(tmp_path / "a.pdf"), writer.pages("One\fTwo", setup), strict=True):
+        (image,) = stored.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
+        assert image.get_bounds() == pytest.approx((0, 0, *stored.get_size()), abs=0.01)
+        np.testing.assert_array_equal(image.get_bitmap().to_pil().convert("RGB"), page.image().convert("RGB"))
+
+
 def test_svg_has_outlines_and_keeps_markup_as_text(writer, tmp_path):
     writer.write("<script>&\x01</script>", tmp_path / "a.svg", SMALL)
     root = ElementTree.parse(tmp_path / "a.svg").getroot()

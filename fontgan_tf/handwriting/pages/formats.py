@@ -1,10 +1,15 @@
 """Saving pages as PNG, SVG or PDF, one page at a time. The files appear together or not at all."""
 
+import zlib
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from html import escape
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+from PIL import Image
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike, atomic_file
@@ -16,6 +21,8 @@ _TEXT_SIZE = 0.6  # of the line height: the size of the invisible text that lies
 _PDF_FONT, _PDF_ENCODING = "Helvetica", "cp1252"
 _INVISIBLE = 3
 _TRACE_TOLERANCE = 0.4
+_FITTED_AT_ONCE = 300  # contours
+_COMPRESSION = 3
 
 
 def saver_for(path: PathLike) -> Saver:
@@ -46,7 +53,7 @@ def _a_file_each(save: Callable[[Page, Path], None]) -> Saver:
 
 
 def _save_png(page: Page, path: Path) -> None:
-    page.image().save(path, "PNG", dpi=(page.setup.dpi, page.setup.dpi), compress_level=3)
+    page.image().save(path, "PNG", dpi=(page.setup.dpi, page.setup.dpi), compress_level=_COMPRESSION)
 
 
 def _hex(colour: Colour) -> str:
@@ -54,8 +61,6 @@ def _hex(colour: Colour) -> str:
 
 
 def _save_svg(page: Page, path: Path) -> None:
-    from fontgan_tf.ink.curves import trace_outline
-
     setup = page.setup
     width, height = setup.millimetres
     boxes = [(PAPER, (0.0, 0.0, width, height)), *setup.rules]
@@ -67,13 +72,24 @@ def _save_svg(page: Page, path: Path) -> None:
             for colour, (left, top, right, bottom) in boxes
         ),
         f'<path fill="{_hex(setup.colour)}" transform="scale({1 / setup.pixels_per_mm:.6f})" '
-        f'd="{trace_outline(page.ink, _TRACE_TOLERANCE).svg_path(1)}"/>',
+        f'd="{_svg_outlines(page.ink)}"/>',
         f'<g fill-opacity="0" font-family="sans-serif" font-size="{setup.line_height * _TEXT_SIZE:g}" '
         'xml:space="preserve">',
         *(f"<text>{''.join(map(_svg_run, line))}</text>" for line in page.lines if line),
         "</g></svg>\n",
     ]
     path.write_bytes("\n".join(parts).encode())
+
+
+def _svg_outlines(ink: np.ndarray) -> str:
+    """Curves that cross are not mended, as they are in a font: SVG fills them just the same."""
+    from fontgan_tf.ink.contours import trace_polygons
+    from fontgan_tf.ink.splines import fit_splines
+
+    polygons = trace_polygons(ink)
+    groups = (polygons[start : start + _FITTED_AT_ONCE] for start in range(0, len(polygons), _FITTED_AT_ONCE))
+    with ThreadPoolExecutor(2) as pool:
+        return "".join(pool.map(lambda group: fit_splines(group, _TRACE_TOLERANCE).svg_path(1), groups))
 
 
 def _svg_run(run: TextRun) -> str:
@@ -84,13 +100,12 @@ def _svg_run(run: TextRun) -> str:
 def _save_pdf(pages: Iterable[Page], path: Path) -> list[Path]:
     from reportlab import rl_config
     from reportlab.lib.units import mm
-    from reportlab.lib.utils import ImageReader
     from reportlab.pdfgen.canvas import Canvas
 
     rl_config.useA85 = False  # Its text encoding of images is slow and a quarter larger.
     with atomic_file(path) as partial:
         pdf = Canvas(str(partial), invariant=True)
-        pdf.setTitle(path.stem)
+        pdf.setTitle("".join(filter(str.isprintable, path.stem)))
         pdf.setCreator("fontgan-tf")
         pdf.setAuthor("")
         pdf.setSubject("")
@@ -98,12 +113,27 @@ def _save_pdf(pages: Iterable[Page], path: Path) -> list[Path]:
             width, height = page.setup.millimetres
             pdf.setPageSize((width * mm, height * mm))
             pdf.scale(mm, mm)
-            pdf.drawImage(ImageReader(page.image().convert("RGB")), 0, 0, width, height)
+            _add_pdf_image(pdf, page.image(), width, height)
             for run in (run for line in page.lines for run in line):
                 _add_pdf_run(pdf, run, height - run.baseline, page.setup.line_height * _TEXT_SIZE)
             pdf.showPage()
         pdf.save()
     return [path]
+
+
+def _add_pdf_image(pdf: Any, image: Image.Image, width: float, height: float) -> None:
+    """Keeps the palette. ReportLab's own `drawImage` would store RGB, which is slower to pack and larger."""
+    from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFStream
+
+    palette, name = bytes(image.getpalette() or ()), f"ink{pdf.getPageNumber()}"
+    entries = {"Type": "/XObject", "Subtype": "/Image", "Width": image.width, "Height": image.height}
+    entries |= {"ColorSpace": f"[/Indexed /DeviceRGB {len(palette) // 3 - 1} <{palette.hex()}>]", "BitsPerComponent": 8}
+    entries |= {"Filter": "/FlateDecode"}
+    pdf._doc.addForm(name, PDFStream(PDFDictionary(entries), zlib.compress(image.tobytes(), _COMPRESSION)))
+    pdf.saveState()
+    pdf.scale(width, height)
+    pdf.doForm(name)
+    pdf.restoreState()
 
 
 def _add_pdf_run(pdf: Any, run: TextRun, y: float, size: float) -> None:
