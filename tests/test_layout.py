@@ -9,7 +9,8 @@ import fontgan_tf
 ROOT = Path(fontgan_tf.__file__).parent
 MODULES = {path.relative_to(ROOT): ast.parse(path.read_bytes()) for path in ROOT.rglob("*.py")}
 ORDER = ["layers", "ink", "fonts", "scans", "datasets", "weights", "training", "metrics"]
-RANK = {name: rank for rank, name in enumerate(ORDER)} | {"glyphs": 10, "handwriting": 10, "experiments": 11, "cli": 12}
+RANK = {name: rank for rank, name in enumerate(ORDER)} | {"glyphs": 10, "handwriting": 10}
+RANK |= {"experiments": 11, "studio": 11, "cli": 12}
 
 
 def imported_parts(tree):
