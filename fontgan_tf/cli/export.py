@@ -16,26 +16,31 @@ Run = Annotated[Path | None, typer.Option(help="Export this training run instead
 @app.command()
 def font(folder: Folder, run: Run = None) -> None:
     """The glyph generator, with the signatures transfer, encode_style and sample."""
-    from fontgan_tf.training.run_folder import generator_of
-
-    weights = run and generator_of(run)
+    weights = run and _weights_of(run)
 
     from fontgan_tf.glyphs.export import export_glyph_generator
     from fontgan_tf.glyphs.shipped import load_glyph_generator
 
     generator, notes = load_glyph_generator(weights)
     export_glyph_generator(generator, folder)
-    typer.echo(f"Wrote preset {notes['preset']} to {folder}")
+    typer.echo(f"Wrote preset {notes.get('preset')} to {folder}")
 
 
 @app.command()
 def handwriting(folder: Folder, run: Run = None) -> None:
     """The handwriting generator, with the signatures write, encode_style and write_in_style."""
-    from fontgan_tf.training.run_folder import generator_of
-
-    weights = run and generator_of(run)
+    weights = run and _weights_of(run)
 
     from fontgan_tf.handwriting.export import export_handwriting
 
     export_handwriting(folder, weights)
     typer.echo(f"Wrote {weights or 'the shipped model, which is for non-commercial research only,'} to {folder}")
+
+
+def _weights_of(run: Path) -> Path:
+    """Refuses a bad run before TensorFlow is imported."""
+    from fontgan_tf.training.run_folder import generator_of
+    from fontgan_tf.weights_format import read_header
+
+    read_header(weights := generator_of(run))
+    return weights

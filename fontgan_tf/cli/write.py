@@ -12,9 +12,20 @@ from fontgan_tf.progress import progress_bars
 _LEGACY_ENCODING = "windows-1252"
 
 Seed = Annotated[int, typer.Option(min=0, help="Another seed gives the same hand on another day.")]
+
+
+def _sound_weights(path: Path | None) -> Path | None:
+    """Refuses a bad file before TensorFlow is imported."""
+    if path:
+        from fontgan_tf.weights_format import read_header
+
+        read_header(path)
+    return path
+
+
 Weights = Annotated[
     Path | None,
-    typer.Option(exists=True, dir_okay=False, help="A fewshot run's generator.npz, in place of the shipped model."),
+    typer.Option(callback=_sound_weights, help="A fewshot run's generator.npz, in place of the shipped model."),
 ]
 
 

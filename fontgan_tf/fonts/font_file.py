@@ -24,6 +24,7 @@ MAX_FONT_BYTES = 500_000_000
 _UNICODE_MAPS = ((3, 10), (0, 6), (0, 4), (3, 1), (0, 3), (0, 2), (0, 1), (0, 0))
 _LEGACY_MAPS = {(3, 3): "gbk", (3, 4): "cp950", (3, 2): "cp932"}
 _COPYRIGHT, _LICENCE, _LICENCE_URL = 0, 13, 14
+_UNPACKED_SIZE = slice(16, 20)  # totalSfntSize, in the header of both kinds of web font
 # FreeType's coordinates are 26.6 fixed point, and its matrices 16.16.
 _POINT_ONE, _MATRIX_ONE = 64, 65536
 _FREETYPE_LOCK = threading.Lock()
@@ -41,6 +42,8 @@ class FontFile:
             if path.stat().st_size > MAX_FONT_BYTES:
                 raise FontganError(f"{path}: a font file may hold at most {MAX_FONT_BYTES // 10**6} MB")
             self._data = path.read_bytes()
+        if self._data.startswith((b"wOFF", b"wOF2")) and int.from_bytes(self._data[_UNPACKED_SIZE]) > MAX_FONT_BYTES:
+            raise FontganError(f"{path}: unpacks to more than the limit of {MAX_FONT_BYTES // 10**6} MB")
         with self._naming_damage():
             font = self._tables()
             self.units_per_em: int = font["head"].unitsPerEm

@@ -17,6 +17,7 @@ from fontgan_tf.weights import Arrays, pack, unpack
 
 ATTENDED_REFERENCES = 8  # as in training; more look the same and cost time on every glyph
 _AVERAGED_REFERENCES = 64
+_MOST_REFERENCES = 1024  # of a stored style; each blend adds those of both sides
 _ARRAYS = ("vector", "references", "presence")
 _WEIGHTS_PREFIX = "generator."
 
@@ -103,7 +104,12 @@ class GlyphStyle:
         }
         generator = unpack(description["generator"], weights, source, FewShotGenerator)
         vector, references, presence = (arrays[name] for name in _ARRAYS)
-        return cls(vector, references, presence, float(description["gate"]), generator)
+        gate, count = float(description["gate"]), len(references)
+        layout = [(array.shape, array.dtype) for array in (vector, references, presence)]
+        sound = [((generator.style_size,), np.float32), ((count, SIZE, SIZE), np.uint8), ((count,), np.float32)]
+        if layout != sound or count > _MOST_REFERENCES or not np.isfinite([*vector, *presence, gate]).all():
+            raise FontganError(f"{source}: damaged: its style does not fit its model")
+        return cls(vector, references, presence, gate, generator)
 
 
 def _spread(references: np.ndarray, count: int) -> np.ndarray:

@@ -4,6 +4,7 @@ import csv
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,7 @@ from fontgan_tf.ink.strokes import thicken
 from fontgan_tf.progress import Progress, silent
 
 MAX_IMAGES = 10_000_000
+MAX_ENTRIES = 500_000
 MAX_ENTRY_LENGTH = 200
 HEIGHTS = (16, 256)
 LABELS_FILE, RECORD_FILE = "metadata.csv", "fontgan-synth.json"
@@ -88,6 +90,9 @@ def synthesise(
 
 def usable_entries(entries: Iterable[str], source: str = "the word list") -> tuple[list[str], list[str]]:
     """The cleaned entries that can be written in full, and those that cannot. Errors are about `source`."""
+    entries = list(islice(entries, MAX_ENTRIES + 1))
+    if len(entries) > MAX_ENTRIES:
+        raise FontganError(f"{source}: more than the limit of {MAX_ENTRIES:,} lines")
     lines = [" ".join(clean(entry).split()) for entry in entries]
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_ENTRY_LENGTH:

@@ -34,4 +34,9 @@ def export_saved_model(model: keras.Layer, signatures: Mapping[str, Signature], 
         setattr(module, name, graphs[name])
     options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
     with atomic_folder(folder, marker="saved_model.pb") as partial:
-        tf.saved_model.save(module, str(partial), {**graphs, "serving_default": next(iter(graphs.values()))}, options)
+        try:
+            tf.saved_model.save(
+                module, str(partial), graphs | {"serving_default": next(iter(graphs.values()))}, options
+            )
+        except tf.errors.OpError as error:  # how TensorFlow reports a full disk: "PATH; CAUSE [Op:NAME]"
+            raise OSError(error.message.rpartition("; ")[2].partition(" [Op:")[0]) from error

@@ -9,7 +9,7 @@ import math
 import sys
 from contextlib import suppress
 
-MAX_MEMORY = 1536 * 2**20
+MAX_MEMORY = 768 * 2**20
 MAX_PAGE_SECONDS = 30
 DAMAGED, TOO_MANY_PIXELS = 2, 3
 """Exit statuses. Any other but 0 means that memory or time ran out."""

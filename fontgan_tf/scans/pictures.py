@@ -28,7 +28,7 @@ _PDF_FAULTS = {
     pdf_worker.TOO_MANY_PIXELS: f"holds an image {_TOO_LARGE}",
 }
 _PDF_TOO_COSTLY = (
-    f"a page needs more than the limit of {pdf_worker.MAX_MEMORY / 2**30:g} GiB or {pdf_worker.MAX_PAGE_SECONDS} "
+    f"a page needs more than the limit of {pdf_worker.MAX_MEMORY >> 20} MiB or {pdf_worker.MAX_PAGE_SECONDS} "
     "seconds to draw; save it as an image"
 )
 

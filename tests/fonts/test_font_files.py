@@ -71,6 +71,32 @@ def test_the_file_is_sound_and_draws_what_was_traced(tmp_path, format):
     assert again.read_bytes() == path.read_bytes()
 
 
+@settings(derandomize=True, deadline=None, max_examples=20)
+@given(
+    st.sets(st.characters(min_codepoint=0x21, exclude_categories=["C", "Z"]), min_size=1, max_size=3),
+    st.integers(0, 2**32 - 1),
+    st.sampled_from([3, 8, 16]),
+    st.sampled_from(FORMATS),
+)
+def test_any_blots_under_any_characters_make_a_sound_font(tmp_path_factory, characters, seed, cells, format):
+    noise = np.random.default_rng(seed).integers(0, 256, (len(characters), cells, cells), np.uint8)
+    noise[:, 0, 0] = 255
+    smooth = np.array([Image.fromarray(each).resize((128, 128), Image.Resampling.BICUBIC) for each in noise], int)
+    images, text = ((smooth - 128) * 16 + 128).clip(0, 255).astype(np.uint8), sorted(characters)
+    path = tmp_path_factory.getbasetemp() / f"blots.{format}"
+    Font(dict(zip(text, STANDARD_EM.trace(images, 0.2, 3), strict=True))).save(path)
+    assert sanitised(path)
+    assert overlap(drawn(path, text, STANDARD_EM.frame), images) >= 0.95
+
+
+def test_woff2_holds_the_same_font_in_less_room():
+    font = Font(GLYPHS)
+    packed, plain = opened(font, "woff2"), opened(font)
+    assert packed.reader.tables["glyf"].transformed and len(font.to_bytes("woff2")) < 0.7 * len(font.to_bytes())
+    assert all(packed.reader[tag] == plain.reader[tag] for tag in plain.reader.tables.keys() - {"glyf", "loca", "head"})
+    assert all(pen_of(packed, c, RecordingPen()).value == pen_of(plain, c, RecordingPen()).value for c in GLYPHS)
+
+
 @pytest.mark.parametrize(("format", "outer_sign"), [("ttf", -1), ("otf", 1)])
 def test_it_has_what_systems_need(format, outer_sign):
     font = opened(Font(GLYPHS | {"𠮷": GLYPHS["永"]}, "Mine"), format)

@@ -50,6 +50,10 @@ def test_accents_are_marks_on_plain_letters_however_they_were_typed():
     assert [letter[:2] for letter in letters("Éïř")] == [("E", "\u0301"), ("i", DOTLESS + "\u0308"), ("r", "\u030c")]
 
 
+def test_terminal_colour_codes_are_not_written():
+    assert clean("\x1b[1;32mgreen\x1b[0m [0m") == "green [0m"
+
+
 def test_only_what_cannot_be_written_is_named():
     assert unwritable(LATIN + "“Łódź”\n\t") == []
     assert unwritable("a漢 x⁴ й漢") == ["漢", "⁴", "й"]

@@ -48,13 +48,14 @@ LOOKALIKES = {**{c: plain for c, plain in _PLAIN_FORMS.items() if len(plain) == 
 """Typographic characters and the one plain character that stands for each."""
 
 _CLUSTER = re.compile(r"\S[\u0300-\u036f]{0,3}|\s")  # a character and the accents that follow it
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")  # in text saved from a terminal
 _VARIATION_SELECTORS = range(0xFE00, 0xFE10)
 _BREAKS = {"\r": "\n", "\v": "\n", "\x85": "\n", "\u2028": "\n", "\u2029": "\n"}
 
 
 def clean(text: str) -> str:
     """`text` in NFC, with "\\n" line ends, and without the characters that never show, such as soft hyphens."""
-    text = text.replace("\r\n", "\n")
+    text = _COLOUR_CODE.sub("", text.replace("\r\n", "\n"))
     unseen = {
         character: None
         for character in set(text) - set("\t\n\f")
