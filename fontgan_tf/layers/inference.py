@@ -4,6 +4,7 @@ import functools
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from typing import Any
 
 import keras
@@ -33,27 +34,45 @@ def compiled(function: Callable[..., Any], model: keras.Layer, varying: Sequence
         import tensorflow as tf
 
         traced = tf.function(function, autograph=False, reduce_retracing=True)
-        concrete: dict[tuple[tf.TensorSpec, ...], Callable[..., Any]] = {}
-        lock = threading.Lock()
-
-        def spec(free: int, x: Tensor) -> tf.TensorSpec:
-            return tf.TensorSpec((None,) * free + tuple(x.shape[free:]), x.dtype)
-
-        def graph(*arguments: Tensor) -> Any:
-            if not varying:
-                return traced(*arguments)
-            specs = [
-                keras.tree.map_structure(functools.partial(spec, free), argument)
-                for free, argument in zip(varying, arguments, strict=True)
-            ]
-            key = tuple(keras.tree.flatten(specs))
-            with lock:  # through the first run, which optimises the graph: other threads would only do that again
-                if key not in concrete:
-                    concrete[key] = traced.get_concrete_function(*specs)
-                    return concrete[key](*arguments)
-            return concrete[key](*arguments)
+        graph = _traced_once(traced, varying) if varying else traced
 
     return lambda *arguments: keras.tree.map_structure(np.asarray, graph(*arguments))
+
+
+def _traced_once(traced: Any, varying: Sequence[int]) -> Callable[..., Any]:
+    import tensorflow as tf
+
+    from fontgan_tf.layers.executor import one_operation_at_a_time
+
+    graphs: dict[tuple[tf.TensorSpec, ...], Callable[..., Any]] = {}
+    lock, on_cpu = threading.Lock(), tensorflow_on_cpu()
+
+    def spec(free: int, x: Tensor) -> tf.TensorSpec:
+        return tf.TensorSpec((None,) * free + tuple(x.shape[free:]), x.dtype)
+
+    def run(*arguments: Tensor) -> Any:
+        specs = [
+            keras.tree.map_structure(functools.partial(spec, free), argument)
+            for free, argument in zip(varying, arguments, strict=True)
+        ]
+        key = tuple(keras.tree.flatten(specs))
+        # Grappler takes longer over such a graph than tracing does, and on a CPU finds nothing to gain in it.
+        with one_operation_at_a_time(disable_meta_optimizer=True) if on_cpu else nullcontext():
+            with lock:  # through the first run, which prepares the graph: other threads would only do that again
+                if key not in graphs:
+                    graphs[key] = traced.get_concrete_function(*specs)
+                    return graphs[key](*arguments)
+            return graphs[key](*arguments)
+
+    return run
+
+
+def tensorflow_on_cpu() -> bool:
+    if keras.backend.backend() != "tensorflow":
+        return False
+    import tensorflow as tf
+
+    return not tf.config.get_visible_devices("GPU")
 
 
 def in_batches(

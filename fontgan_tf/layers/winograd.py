@@ -15,6 +15,7 @@ import numpy as np
 from keras import ops
 
 from fontgan_tf.layers.configured import serializable
+from fontgan_tf.layers.inference import tensorflow_on_cpu
 from fontgan_tf.layers.tensor import Tensor
 
 TILE = 4
@@ -56,7 +57,7 @@ class Winograd:
     """
 
     def __init__(self, model: keras.Layer) -> None:
-        self._layers = list(filter(_gains, model._flatten_layers())) if _tensorflow_on_cpu() else []
+        self._layers = list(filter(_gains, model._flatten_layers())) if tensorflow_on_cpu() else []
         self._latest: tuple[list[float], list[Tensor]] = [], []
 
     def kernels(self) -> list[Tensor]:
@@ -90,14 +91,6 @@ def _gains(layer: keras.Layer) -> bool:
         and (layer.dilation_rate, layer.groups, layer.compute_dtype) == ((1, 1), 1, "float32")
         and min(layer.kernel.shape[2:]) >= _LEAST_CHANNELS
     )
-
-
-def _tensorflow_on_cpu() -> bool:
-    if keras.backend.backend() != "tensorflow":
-        return False
-    import tensorflow as tf
-
-    return not tf.config.get_visible_devices("GPU")
 
 
 @functools.cache
