@@ -49,6 +49,19 @@ def naming_os_errors(path: PathLike, verb: str) -> Iterator[None]:
         raise FontganError(f"{path}: cannot {verb} it: {error.strerror or error}") from error
 
 
+def check_writable(path: PathLike, marker: str | None = None) -> None:
+    """Refuses at once what `atomic_file`, or with a `marker` `atomic_folder`, would refuse after a long job."""
+    target = Path(path)
+    with naming_os_errors(path, "write"):
+        if marker is None and target.exists() and not target.is_file():
+            raise FontganError(f"{path}: cannot write it: it is {'a folder' if target.is_dir() else 'not a file'}")
+        if marker and target.exists() and any(target.iterdir()) and not (target / marker).exists():
+            raise FontganError(f"{path}: the folder holds other files; name a new or empty one")
+        parent = next((folder for folder in target.absolute().parents if folder.exists()), target)
+        if not parent.is_dir() or not os.access(parent, os.W_OK):
+            raise FontganError(f"{path}: cannot write it: {parent} is not a folder that you can write to")
+
+
 def _beside(path: Path, label: str) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     return path.with_name(f".{label}-{secrets.token_hex(4)}{path.suffix}")
@@ -57,9 +70,8 @@ def _beside(path: Path, label: str) -> Path:
 @contextmanager
 def atomic_file(path: PathLike) -> Iterator[Path]:
     """Yields a path to write, with the same suffix, that replaces `path` once the block ends without an error."""
+    check_writable(path)
     with naming_os_errors(path, "write"):
-        if Path(path).exists() and not Path(path).is_file():
-            raise FontganError(f"{path}: cannot write it: it is {'a folder' if Path(path).is_dir() else 'not a file'}")
         partial = _beside(Path(path), "partial")
         try:
             yield partial
@@ -78,10 +90,9 @@ def atomic_folder(path: PathLike, marker: str) -> Iterator[Path]:
 
     A folder that has content is replaced only if it holds the file `marker`, which shows it to be earlier output.
     """
+    check_writable(path, marker)
     target = Path(path).resolve()
     with naming_os_errors(path, "write"):
-        if target.exists() and any(target.iterdir()) and not (target / marker).exists():
-            raise FontganError(f"{path}: the folder holds other files; name a new or empty one")
         partial, earlier = _beside(target, "partial"), _beside(target, "earlier")
         partial.mkdir()
         try:

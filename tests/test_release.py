@@ -41,7 +41,8 @@ def anchors(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for link in re.findall(r'(?:\]\(|src=")(?!https?:)([^)" ]+)', text_of(page)):
+    prose = re.sub("```.*?```", "", text_of(page), flags=re.DOTALL)
+    for link in re.findall(r'(?:\]\(|src=")(?!https?:)([^)" ]+)', prose):
         path, _, anchor = link.partition("#")
         target = page.parent / path if path else page
         assert target.exists() and (not anchor or anchor in anchors(target)), link

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fontgan_tf.errors import FontganError
+from fontgan_tf.files import atomic_file, check_writable
 from fontgan_tf.progress import Progress, progress_bars
 
 if TYPE_CHECKING:
@@ -75,6 +76,8 @@ def font(
     for written in filter(None, (output, save_style)):
         if written.resolve() in {path.resolve() for path in [*(samples or []), *(blend or []), content_font] if path}:
             raise FontganError(f"{written}: is an input too, and would be overwritten; name another output")
+    if save_style:
+        check_writable(save_style)
 
     from fontgan_tf.fonts.completion import em_of
     from fontgan_tf.fonts.font import name_from
@@ -122,7 +125,6 @@ def _read(
     paths: list[Path], text: str | None, drop: list[str], sheet: Path | None, progress: Progress
 ) -> tuple[Path | None, "Samples | None"]:
     """The saved style among the paths, and the samples in the rest. Their contact sheet is saved at once."""
-    from fontgan_tf.files import atomic_file
     from fontgan_tf.glyphs.font_style import is_saved_style
     from fontgan_tf.glyphs.samples import read_samples
 

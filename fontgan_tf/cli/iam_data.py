@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, cast
 import typer
 
 from fontgan_tf.errors import FontganError
+from fontgan_tf.files import check_writable
 from fontgan_tf.progress import progress_bars
 
 if TYPE_CHECKING:
@@ -55,6 +56,7 @@ def bundle(iam: Path, config: IamConfig | None, output: Path, max_mb: float, see
 
     if seed < 0 or not max_mb > 0:
         raise FontganError("a bundle needs a size above 0 and a seed of 0 or more")
+    check_writable(output)
     source = WordSource(iam)
     with progress_bars() as progress:
         corpus, origin = source.load_for_training(_frame(config), LATIN, progress)

@@ -7,7 +7,7 @@ import typer
 
 
 def template(
-    out: Annotated[Path, typer.Option("--out", "-o", help="The PDF to write.")] = Path("sheet.pdf"),
+    out: Annotated[Path, typer.Option("--output", "--out", "-o", help="The PDF to write.")] = Path("sheet.pdf"),
     pages: Annotated[
         int, typer.Option(help="1 to 6. Page 1 is enough for a font; page 4 has digits and Latin letters.")
     ] = 1,

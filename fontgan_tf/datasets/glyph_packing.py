@@ -2,7 +2,6 @@
 
 from dataclasses import asdict, dataclass
 from itertools import compress
-from pathlib import Path
 
 import numpy as np
 
@@ -64,8 +63,6 @@ def pack_glyphs(fonts: FontSet, path: PathLike, max_mb: float, rule: SamplingRul
     """Writes a bundle of at most `max_mb` million bytes, and returns how many glyphs it holds."""
     if not 0 < rule.glyphs <= MAX_GLYPHS or rule.seed < 0 or not max_mb > 0:
         raise FontganError(f"a bundle needs 1 to {MAX_GLYPHS:,} glyphs, a size above 0 and a seed of 0 or more")
-    if Path(path).is_dir():
-        raise FontganError(f"{path}: is a folder; name the bundle's file")
     faces, characters, max_bytes = fonts.training_faces, fonts.training_characters, max_mb * 1e6
     records = [face.record for face in faces]
     with atomic_file(path) as partial:

@@ -2,11 +2,10 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import ASSETS, PathLike
@@ -24,21 +23,9 @@ _SIZE_SAMPLE = 64
 
 
 @dataclass(frozen=True, eq=False)
-class Samples:
-    """Characters in one style.
+class Samples(CharacterSamples):
+    """Characters in one style, with the `font` that was among the samples, if there was one."""
 
-    Attributes:
-        images: (N, 128, 128) uint8, ink 255 on paper 0.
-        labels: the character in each, where it is known.
-        sources: where each came from.
-        rejected: the name of everything that could not be used, and the reason.
-        font: the font among the samples, if there was one.
-    """
-
-    images: np.ndarray
-    labels: list[str | None]
-    sources: list[str]
-    rejected: list[tuple[str, str]] = field(default_factory=list)
     font: Face | None = None
 
     def __len__(self) -> int:
@@ -70,10 +57,6 @@ class Samples:
             if label:
                 images.setdefault(label, image)
         return images
-
-    def contact_sheet(self) -> Image.Image:
-        """A picture of every sample, on which a bad cut or a wrong label shows."""
-        return CharacterSamples(self.images, self.labels, self.sources, self.rejected).contact_sheet()
 
 
 def read_samples(

@@ -1,6 +1,6 @@
 """Images, photos, scans and PDFs of Chinese characters in, glyphs by the model's convention out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -32,7 +32,7 @@ _SMALLEST_PAGE, _SMALLEST_NAMED_PAGE = 129, 600
 _SHEET_SAMPLES, _SHEET_COLUMNS, _CAPTION = 1200, 12, 26
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CharacterSamples:
     """What was read from the user's samples.
 
@@ -46,7 +46,7 @@ class CharacterSamples:
     images: np.ndarray
     labels: list[str | None]
     sources: list[str]
-    rejected: list[Rejection]
+    rejected: list[Rejection] = field(default_factory=list)
 
     def contact_sheet(self) -> Image.Image:
         """The samples with their labels, or their numbers. Of thousands, an even selection is shown."""

@@ -60,6 +60,7 @@ def test_synth_writes_each_word_in_each_style(tmp_path):
         (("--text-file", "missing.txt"), "missing.txt"),
         (("--text", "a", "missing.jpg"), "missing.jpg"),
         (("--text", "a", "-o", "page.docx"), r"page\.docx: the name must end in"),
+        (("--text", "a", "-o", f"{__file__}/page.png"), "not a folder that you can write to"),
         (("--text", "a", "--ink", "blurple"), "blurple"),
         (("--text", "a", "--line-height", "nan"), "line height must be from 4 to 30"),
         (("--text", "a", "--hand", "mine"), "choose from casual"),

@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 from fontgan_tf.errors import FontganError
-from fontgan_tf.files import PathLike, atomic_file
+from fontgan_tf.files import PathLike, atomic_file, check_writable
 from fontgan_tf.handwriting.pages.page import PAPER, Colour, Page, TextRun
 
 Saver = Callable[[Iterable[Page], Path], list[Path]]
@@ -30,8 +30,7 @@ def saver_for(path: PathLike) -> Saver:
     savers: dict[str, Saver] = {".png": _a_file_each(_save_png), ".svg": _a_file_each(_save_svg), ".pdf": _save_pdf}
     if Path(path).suffix.lower() not in savers:
         raise FontganError(f"{path}: the name must end in .png, .pdf or .svg")
-    if Path(path).is_dir():
-        raise FontganError(f"{path}: cannot write it: it is a folder")
+    check_writable(path)
     return savers[Path(path).suffix.lower()]
 
 
