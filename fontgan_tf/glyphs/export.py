@@ -1,28 +1,26 @@
 """A glyph generator as a SavedModel."""
 
-from keras import ops
-
 from fontgan_tf.files import PathLike
 from fontgan_tf.glyphs.generator import GlyphGenerator
 from fontgan_tf.ink.glyph_frame import SIZE
-from fontgan_tf.layers.inference import at_least_two
-from fontgan_tf.layers.saved_model import Signature, export_saved_model
+from fontgan_tf.layers.saved_model import Signature, export_saved_model, in_graph_batches
 from fontgan_tf.layers.tensor import Tensor
 
 _GLYPHS = ((None, SIZE, SIZE, 1), "float32")
+_BATCH = 16
 
 
 def export_glyph_generator(generator: GlyphGenerator, folder: PathLike) -> None:
     """Writes the signatures `transfer`, `encode_style` and `sample`, for any number of glyphs and references."""
 
     def transfer(content: Tensor, references: Tensor) -> dict[str, Tensor]:
-        return {"glyphs": generator.transfer(at_least_two(content), references)[: ops.shape(content)[0]]}
+        return {"glyphs": in_graph_batches(generator.imitator(references), content, _BATCH)}
 
     def encode_style(references: Tensor) -> dict[str, Tensor]:
         return {"style": generator.encode_style(references)}
 
     def sample(content: Tensor, style: Tensor) -> dict[str, Tensor]:
-        return {"glyphs": generator.sample(at_least_two(content), style)[: ops.shape(content)[0]]}
+        return {"glyphs": in_graph_batches(lambda batch: generator.sample(batch, style), content, _BATCH)}
 
     signatures: dict[str, Signature] = {
         "transfer": (transfer, {"content": _GLYPHS, "references": _GLYPHS}),

@@ -7,7 +7,10 @@ import keras
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike, atomic_folder
-from fontgan_tf.layers.tensor import Shape
+from fontgan_tf.layers.inference import at_least_two
+from fontgan_tf.layers.tensor import Shape, Tensor
+
+_BATCHES_AT_ONCE = 4
 
 Inputs = Mapping[str, tuple[Shape, str]]
 """The name, shape and type of each argument of a signature, in order."""
@@ -17,6 +20,24 @@ Signature = tuple[Callable[..., Mapping[str, Any]], Inputs]
 
 def can_export() -> bool:
     return keras.backend.backend() == "tensorflow"
+
+
+def in_graph_batches(function: Callable[[Tensor], Tensor], images: Tensor, size: int) -> Tensor:
+    """`function`, which keeps an image's shape, `size` images at a time in a loop of the graph, to bound its memory."""
+    import tensorflow as tf
+
+    padded = at_least_two(images)
+    total = tf.cast(tf.shape(padded)[0], tf.int64)
+    count = (total + size - 1) // size
+
+    def step(index: Tensor, done: tf.TensorArray) -> tuple[Tensor, tf.TensorArray]:
+        batch = padded[index * total // count : (index + 1) * total // count]
+        return index + 1, done.write(tf.cast(index, tf.int32), function(batch))
+
+    results = tf.TensorArray(images.dtype, tf.cast(count, tf.int32), infer_shape=False, element_shape=images.shape)
+    start = tf.zeros_like(count), results
+    _, results = tf.while_loop(lambda index, _: index < count, step, start, parallel_iterations=_BATCHES_AT_ONCE)
+    return results.concat()[: tf.shape(images)[0]]
 
 
 def export_saved_model(model: keras.Layer, signatures: Mapping[str, Signature], folder: PathLike) -> None:

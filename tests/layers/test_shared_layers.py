@@ -9,6 +9,7 @@ from scipy import ndimage, special, stats
 from fontgan_tf.layers import AdaIN, InstanceNorm, PatchCritic, SpectralNorm, UnitConv, UnitDense, losses, pixels
 from fontgan_tf.layers.inference import at_least_two, compiled, in_batches
 from fontgan_tf.layers.patch_critic import called_real, critic_loss
+from fontgan_tf.layers.saved_model import in_graph_batches
 
 
 def normal(*shape, seed=0):
@@ -115,6 +116,16 @@ def test_batches_keep_the_order_and_are_never_of_one(count, size, streams):
         return batch * 2
 
     np.testing.assert_array_equal(in_batches(double, np.arange(count), size, streams), np.arange(count) * 2)
+
+
+@pytest.mark.parametrize("count", [1, 2, 4, 5, 13])
+def test_batches_in_a_graph_keep_the_order_and_are_never_of_one(count):
+    def with_size(batch):
+        return batch + keras.ops.cast(keras.ops.shape(batch)[0], "float32") * np.float32([0, 1])
+
+    items = np.float32([[number, 0] for number in range(count)])
+    found = compiled(lambda x: in_graph_batches(with_size, x, 4), keras.Layer(), varying=(1,))(items)
+    assert found[:, 0].tolist() == list(range(count)) and set(found[:, 1]) <= {2, 3, 4}
 
 
 def test_at_least_two():

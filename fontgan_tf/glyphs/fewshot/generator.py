@@ -1,5 +1,6 @@
 """The few-shot glyph generator."""
 
+from collections.abc import Callable
 from typing import Any
 
 import keras
@@ -85,9 +86,12 @@ class FewShotGenerator(GlyphGenerator):
         return self.describe(references)[0]
 
     def transfer(self, content: Tensor, references: Tensor) -> Tensor:
+        return self.imitator(references)(content)
+
+    def imitator(self, references: Tensor) -> Callable[[Tensor], Tensor]:
         style, cells = self.describe(references)
-        presence = ops.ones_like(cells[:, 0, 0])
-        return ops.sigmoid(self.decode(self.content_encoder(content), style, cells, presence, ops.ones(())))
+        presence, gate = ops.ones_like(cells[:, 0, 0]), ops.ones(())
+        return lambda content: ops.sigmoid(self.decode(self.content_encoder(content), style, cells, presence, gate))
 
     def sample(self, content: Tensor, style: Tensor) -> Tensor:
         return ops.sigmoid(self.decoder(self.content_encoder(content), style[None]))
