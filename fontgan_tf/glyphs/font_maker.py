@@ -164,11 +164,14 @@ class _HanziDrawer:
         if not worst:
             return
         self.progress(_REDRAWING, 0, 1)
-        characters, content = self.content.render(worst)
         redrawn: set[str] = set()
-        for images in self.style.second_tries(content):
+        for draw in self.style.second_tries():
+            characters, content = self.content.render(each for each in worst if self.losses[each] > limit)
+            if not characters:
+                break
+            images = draw(content)
             before, losses = np.array([self.losses[each] for each in characters]), worst_loss(images, content)
-            better = (before > limit) & (losses < CLEARLY_BETTER * before)
+            better = losses < CLEARLY_BETTER * before
             improved = "".join(compress(characters, better))
             self._keep(improved, images[better])
             self.losses |= zip(improved, losses[better], strict=True)

@@ -1,9 +1,9 @@
 """A font's style: the network's, with the weight, lettering and own glyphs that a whole font needs."""
 
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,7 +27,7 @@ from fontgan_tf.progress import Progress, silent
 if TYPE_CHECKING:
     from fontgan_tf.glyphs.style import GlyphStyle
 
-FONT_STYLE = Format("font style", 1, zipfile.ZIP_DEFLATED)
+FONT_STYLE = Format("font style", 1, zipfile.ZIP_DEFLATED, max_gib=1)
 TUNED_FROM = 50
 """With this many labelled hanzi, tuning is on by default."""
 MIN_TUNING_SAMPLES = 8
@@ -144,11 +144,14 @@ class FontStyle:
         """Content glyphs in this style, at its stroke width."""
         dense = edge_lengths(content).sum(axis=(1, 2)) > references.DENSE_EDGE
         if not dense.any() or self._steady is self.network:
-            return thicken(self.network.draw(content), self._thickening(self.network))
+            return self._drawn_by(self.network, content)
         images = np.empty_like(content)
         for network, chosen in (self.network, ~dense), (self._steady, dense):
-            images[chosen] = thicken(network.draw(content[chosen]), self._thickening(network))
+            images[chosen] = self._drawn_by(network, content[chosen])
         return images
+
+    def _drawn_by(self, network: "GlyphStyle", content: np.ndarray) -> np.ndarray:
+        return thicken(network.draw(content), self._thickening(network)) if len(content) else content
 
     @cached_property
     def _steady(self) -> "GlyphStyle":
@@ -176,16 +179,14 @@ class FontStyle:
         drawn = thicken(self._typical, self._thickening(self.network))
         return replace(Lettering.beside(drawn, UNITS_PER_EM / self.em.units / self.em.frame.scale), family=self.family)
 
-    def second_tries(self, content: np.ndarray) -> Iterator[np.ndarray]:
-        """The content glyphs drawn again with other references, and then with plainer ones."""
+    def second_tries(self) -> Iterator[Callable[[np.ndarray], np.ndarray]]:
+        """Other ways to draw content glyphs: with other references, and then with plainer ones."""
         used = self.network.references if len(self.network.references) else self._typical
-        others = self.network.with_references(self.spare if len(self.spare) else self._typical)
+        yield partial(self._drawn_by, self.network.with_references(self.spare if len(self.spare) else self._typical))
         if self._steady is self.network:
-            plainer = self.network.with_references(references.half_plain(used))
+            yield partial(self._drawn_by, self.network.with_references(references.half_plain(used)))
         else:
-            plainer = references.plainer(self.network, stroke_width(used))
-        for network in others, plainer:
-            yield thicken(network.draw(content), self._thickening(network))
+            yield partial(self._drawn_by, references.plainer(self.network, stroke_width(used)))
 
     def save(self, path: PathLike) -> None:
         """Writes the style, with its tuning and the labelled samples, to one file."""
