@@ -13,6 +13,7 @@ from typing import Any
 
 import typer
 
+from fontgan_tf.collector import collector_paused
 from fontgan_tf.errors import FontganError
 
 
@@ -44,22 +45,12 @@ class _TensorFlowFinder:
             execute = spec.loader.exec_module
 
             def wrapped(module: ModuleType) -> None:
-                with _never_collected(), _silenced() if os.environ["TF_CPP_MIN_LOG_LEVEL"] == "3" else nullcontext():
+                with collector_paused(), _silenced() if os.environ["TF_CPP_MIN_LOG_LEVEL"] == "3" else nullcontext():
                     execute(module)
+                    gc.freeze()  # so that later collections skip it too
 
             spec.loader.exec_module = wrapped
         return spec
-
-
-@contextmanager
-def _never_collected() -> Iterator[None]:
-    """Keeps the garbage collector from the objects of an import. They all last, and going over them takes seconds."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 @contextmanager

@@ -79,14 +79,11 @@ def font(
     if save_style:
         check_writable(save_style)
 
-    from fontgan_tf.fonts.completion import em_of
-    from fontgan_tf.fonts.font import name_from
-    from fontgan_tf.glyphs.font_maker import check_coverage, make_font
     from fontgan_tf.glyphs.font_style import TUNED_FROM, FontStyle, content_face
     from fontgan_tf.layers.streams import one_core_for_each_stream
     from fontgan_tf.scans.intake import SAMPLES_SHEET, SPECIMEN
 
-    content = content_face(content_font)
+    given_face = content_face(content_font) if content_font else None
     beside = output.resolve().with_suffix("") if output.name in ("", "..") else output.with_suffix("")
     sheet, specimen = (beside.with_name(beside.name + end) for end in (SAMPLES_SHEET, SPECIMEN))
     with progress_bars() as progress:
@@ -94,6 +91,13 @@ def font(
         if tune and (saved or random):
             raise FontganError(f"{saved or '--random'}: only a style read from labelled samples can be tuned")
         other_saved, other = _read(blend, None, [], None, progress) if blend else (None, None)
+
+        # Only now, so that a bad sample is refused without waiting for these and for Kai.
+        from fontgan_tf.fonts.completion import em_of
+        from fontgan_tf.fonts.font import name_from
+        from fontgan_tf.glyphs.font_maker import check_coverage, make_font
+
+        content = content_face(given_face)
         check_coverage(characters, content, characters if saved else "".join(read.labelled() if read else ""))
         if read and read.font and own_glyphs and not blend:
             em_of(read.font)

@@ -54,7 +54,7 @@ class Scribe:
     def __init__(self, generator: LineGenerator | PathLike = SHIPPED_WEIGHTS) -> None:
         model = generator if isinstance(generator, LineGenerator) else load_model(generator, LineGenerator)[0]
         self.generator, self.alphabet = model, model.alphabet
-        self._encode = compiled(partial(encode_style, model), model, varying=(2,))
+        self._encode = compiled(partial(encode_style, model), model, varying=(0,))  # Fixed sizes trace quicker.
         self._spell = compiled(partial(windows.spell, model), model, varying=(1, 2, 1))
         self._winograd = Winograd(model.painter)
         self._paint = compiled(self._winograd.applied(partial(windows.paint, model)), model, varying=(0, 2, 2, 0, 2, 0))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fontgan_tf.collector import collector_paused
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike
 from fontgan_tf.handwriting.pages.formats import saver_for
@@ -92,6 +93,7 @@ class PageWriter:
             yield page
 
     @cached_property
+    @collector_paused()
     def _inker(self) -> "Inker":
         from fontgan_tf.handwriting.pages.inking import Inker
         from fontgan_tf.handwriting.scribe import load_scribe
