@@ -7,6 +7,7 @@ from .glyphs.samples import Samples as Samples
 from .glyphs.samples import read_samples as read_samples
 from .handwriting.export import export_handwriting as export_handwriting
 from .handwriting.pages.hand import Hand as Hand
+from .handwriting.pages.page import Page as Page
 from .handwriting.pages.page import PageSetup as PageSetup
 from .handwriting.pages.writer import PageWriter as PageWriter
 from .handwriting.synthesis import synthesise as synthesise

@@ -30,6 +30,12 @@ def test_a_package_imports_only_those_below_it():
     assert not wrong
 
 
+def test_the_studio_works_through_the_public_api():
+    used = {part for path, tree in MODULES.items() if path.parts[0] == "studio" for part in imported_parts(tree)}
+    # It takes one limit from `fonts`: the length of a name.
+    assert used - set(fontgan_tf.__all__) == {"studio", "errors", "files", "progress", "fonts"}
+
+
 def test_no_two_classes_are_registered_with_keras_under_one_name():
     classes = (node for tree in MODULES.values() for node in tree.body if isinstance(node, ast.ClassDef))
     names = Counter(node.name for node in classes if any("serializable" in ast.unparse(d) for d in node.decorator_list))

@@ -22,7 +22,7 @@ class Mix:
 
     first: str = BUILT_IN
     second: str = NOTHING
-    percent: float = 50
+    percent: float | None = 50
     own_glyphs: bool = True
 
 
@@ -47,10 +47,10 @@ class FontDesk:
         self._styles: dict[str, FontStyle] = {}
         self._previewed: dict[Mix, FontStyle] = {}
 
-    def add(self, uploads: list[str]) -> list[str]:
-        """Reads more samples, and tells what could not be used."""
+    def add(self, uploads: list[str], text: str = "") -> list[str]:
+        """Reads more samples, which `text` may label, and tells what could not be used."""
         with self.workspace.dropped(uploads) as folder:
-            read = read_samples(folder)
+            read = read_samples(folder, text.strip() or None)
         self.samples = self.samples + read if self.samples else read
         self._forget_mine()
         return [without_folder(": ".join(rejection), folder) for rejection in read.rejected]
@@ -121,7 +121,7 @@ class FontDesk:
     def _mixed(self, mix: Mix, tune: bool = False, progress: Progress = silent) -> FontStyle:
         style = self._style(mix.first, tune, progress)
         if mix.second not in (NOTHING, mix.first):
-            style = style.blend(self._style(mix.second, tune, progress), mix.percent / 100)
+            style = style.blend(self._style(mix.second, tune, progress), min(max(mix.percent or 0, 0), 100) / 100)
         return style if mix.own_glyphs else style.with_own_glyphs(None)
 
     def _style(self, name: str, tune: bool, progress: Progress) -> FontStyle:

@@ -25,15 +25,13 @@ class FontTab:
                 self._style()
             with card("font-build", 3):
                 self._build()
-        self.tray.connect(page, self.sources, [self.first, self.second], self._offer)
 
     def _samples(self) -> None:
         views = self.views
         html(views.html("step", 1, "give_samples"))
         with gr.Tabs(elem_classes="ways"):
             with gr.Tab(views.say("photos")):
-                photos = drop_zone(views, "drop_hanzi")
-                html(views.html("template_links"))
+                photos = drop_zone(views.html("hanzi_drop_zone"))
             with gr.Tab(views.say("draw")):
                 pad = html(views.html("pad"), "studio.pad(element, upload, (files) => trigger('upload', files))")
         self.sources = [photos, pad]
@@ -64,6 +62,7 @@ class FontTab:
             return self._offer(False, self.desk.invent(keep=second), second)
 
         invent.click(invented, self.second, [self.first, self.second], **EVENT)
+        self.tray.connect(self.page, self.sources, [self.first, self.second], self._offer)
         shown.connect([self.page.load, self.tray.grid.change], [text, *self.mix], preview)
         self._show_with_labels(own)
 

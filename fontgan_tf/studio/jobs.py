@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from fontgan_tf.errors import FontganError
@@ -25,8 +25,8 @@ class Job:
     error: Exception | None = None
     stage: str = ""
     share: float = 0.0
-    stage_began: float = field(default_factory=time.monotonic)
     seconds_left: float | None = None
+    _timed_from: tuple[float, float] = (0, 0)
 
     @property
     def busy(self) -> bool:
@@ -37,10 +37,13 @@ class Job:
             self.state = "stopping"
 
     def note(self, stage: str, share: float) -> None:
-        if stage != self.stage:
-            self.stage, self.stage_began = stage, time.monotonic()
-        self.share, elapsed = share, time.monotonic() - self.stage_began
-        self.seconds_left = elapsed * (1 - share) / share if share and elapsed > _SETTLING_SECONDS else None
+        now = time.monotonic()
+        # A stage's first step includes compiling, so its pace is measured from the end of that step.
+        if stage != self.stage or not self.share:
+            self._timed_from = now, share
+        elapsed, gained = now - self._timed_from[0], share - self._timed_from[1]
+        self.stage, self.share = stage, share
+        self.seconds_left = elapsed * (1 - share) / gained if gained and elapsed > _SETTLING_SECONDS else None
 
 
 class Jobs:

@@ -3,11 +3,11 @@
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+import numpy as np
 from PIL import Image
 
-from fontgan_tf import FontganError, Hand, PageSetup, PageWriter
+from fontgan_tf import FontganError, Hand, Page, PageSetup, PageWriter
 from fontgan_tf.progress import Progress
 from fontgan_tf.studio.jobs import Job
 from fontgan_tf.studio.workspace import Workspace, without_folder
@@ -43,15 +43,15 @@ class PageDesk:
         self.left_out: set[int] = set()
         self._writers: dict[str, PageWriter] = {}
 
-    def add(self, uploads: list[str]) -> list[str]:
-        """Reads a hand in place of the last, and tells what could not be used."""
+    def add(self, uploads: list[str], text: str = "") -> list[str]:
+        """Reads a hand in place of the last, and tells what could not be used. A hand needs no text."""
         with self.workspace.dropped(uploads) as folder:
             self.hand, self.left_out = Hand.from_samples(folder), set()
         self._writers.pop(MINE, None)
         return [without_folder(message, folder) for message in self.hand.rejected]
 
     @property
-    def words(self) -> list[Any]:
+    def words(self) -> list[np.ndarray]:
         return self.hand.words if self.hand else []
 
     def toggle(self, index: int) -> None:
@@ -76,7 +76,7 @@ class PageDesk:
         pictures: list[Path] = []
         with self.workspace.new_output() as folder:
 
-            def keep_picture(page: Any) -> None:
+            def keep_picture(page: Page) -> None:
                 if len(pictures) < SHOWN_PAGES:
                     pictures.append(folder / f"shown-{len(pictures) + 1}.png")
                     picture = page.image().convert("RGB")

@@ -20,7 +20,8 @@ _FIRST_TEXT = (
 def _letter(
     hand: str, text: str, ink: str, ruled: bool, size: str, height: float, variation: float, seed: int
 ) -> Letter:
-    return Letter(hand, text, PageSetup(size, ruled, ink, height, variation=variation), seed)
+    # A slider's box gives None while it is empty.
+    return Letter(hand, text, PageSetup(size, ruled, ink, height or 0, variation=variation or 0), int(seed or 0))
 
 
 class PageTab:
@@ -38,7 +39,7 @@ class PageTab:
         views, names = self.views, Hand.built_in_names()
         html(views.html("step", 1, "choose_hand"))
         self.hand = gr.Radio(views.choices(*names), value=names[0], label=views.say("hand"), show_label=False)
-        photos = drop_zone(views, "drop_lines")
+        photos = drop_zone(views.html("drop_zone", "drop_lines"))
         self.tray = SampleTray(self.desk, self.jobs, views, self._tiles)
         self.tray.connect(self.page, [photos], [self.hand], self._offer)
 

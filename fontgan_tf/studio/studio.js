@@ -1,7 +1,8 @@
 // The behaviour of the pieces in views.html. Each function is given its piece, and what it needs from Gradio.
 window.studio = (() => {
   const PROMPTS = [..."永我家道事起看想得没花明数说经部"];
-  const PEN = 20;
+  // In the pad's pixels. A slip of the mouse would otherwise be enlarged into a blot.
+  const [PEN, SMALLEST_DRAWING] = [20, 150];
   const ALIVE_CHECK_MS = 5000;
 
   function header(element) {
@@ -24,7 +25,7 @@ window.studio = (() => {
     for (const file of files) await upload(file).then(({ path }) => path && uploads.push(path), () => {});
     element.classList.remove("sending");
     element.querySelector(".failed").hidden = uploads.length === files.length;
-    if (uploads.length) announce({ uploads });
+    if (uploads.length) announce({ uploads, text: element.querySelector("textarea")?.value ?? "" });
   }
 
   function dropZone(element, upload, announce) {
@@ -71,7 +72,12 @@ window.studio = (() => {
         });
         pen.stroke();
       }
-      add.disabled = undo.disabled = !strokes.length;
+      const spans = [0, 1].map((axis) => {
+        const places = strokes.flat().map((point) => point[axis]);
+        return Math.max(...places) - Math.min(...places);
+      });
+      add.disabled = Math.max(...spans) < SMALLEST_DRAWING;
+      undo.disabled = !strokes.length;
     }
 
     function extend(event) {
@@ -103,9 +109,5 @@ window.studio = (() => {
     });
   }
 
-  function stale(id, isStale) {
-    document.getElementById(id)?.classList.toggle("stale", isStale);
-  }
-
-  return { header, dropZone, tiles, pad, stale };
+  return { header, dropZone, tiles, pad };
 })();

@@ -54,6 +54,8 @@ class Views:
         if not isinstance(problem, FontganError | str):
             return self.say("unexpected")
         message = str(problem)
+        for advice, ours in WORDS["advice"].items():
+            message = message.replace(advice, ours[LANGUAGES.index(self.language)])
         for english, chinese in WORDS["phrases"].items() if self.language == "zh" else ():
             message = message.replace(english, chinese)
         return message

@@ -9,7 +9,8 @@ import gradio as gr
 from fontgan_tf.studio.jobs import Job, Jobs
 from fontgan_tf.studio.views import Views
 
-EVENT: dict[str, Any] = {"show_progress": "hidden", "api_visibility": "private"}
+# The API checks values. Gradio's own checks print a traceback for a half-typed number, or a choice that has just gone.
+EVENT: dict[str, Any] = {"show_progress": "hidden", "api_visibility": "private", "preprocess": False}
 _REFRESH_SECONDS = 0.25
 
 
@@ -28,20 +29,20 @@ class Desk(Protocol):
 
     @property
     def style_names(self) -> list[str]: ...
-    def add(self, uploads: list[str]) -> list[str]: ...
+    def add(self, uploads: list[str], text: str) -> list[str]: ...
     def toggle(self, index: int) -> None: ...
     def clear(self) -> None: ...
 
 
-def drop_zone(views: Views, hint: str) -> gr.HTML:
-    return html(views.html("drop_zone", hint), "studio.dropZone(element, upload, (files) => trigger('upload', files))")
+def drop_zone(content: str) -> gr.HTML:
+    return html(content, "studio.dropZone(element, upload, (files) => trigger('upload', files))")
 
 
 class Preview:
     """A picture of the present choices, which fades while a new one is on its way."""
 
     def __init__(self, name: str, jobs: Jobs, views: Views) -> None:
-        self.name, self.jobs, self.views = name, jobs, views
+        self.jobs, self.views = jobs, views
         self.shown = html(views.html("preview_loading"), elem_id=name, elem_classes="preview")
 
     def connect(self, triggers: list[Any], inputs: list[Any], render: Callable[..., str]) -> None:
@@ -55,10 +56,8 @@ class Preview:
                 return self.views.problem(error)
 
         changes = [*triggers, *(each.change for each in inputs)]
-        gr.on(changes, None, js=f"() => studio.stale('{self.name}', true)", **EVENT)
         # Of the keys pressed while one preview is made, only the last gets another.
-        event = gr.on(changes, preview, inputs, self.shown, trigger_mode="always_last", **EVENT)
-        event.then(None, js=f"() => studio.stale('{self.name}', false)", **EVENT)
+        gr.on(changes, preview, inputs, self.shown, trigger_mode="always_last", **EVENT | {"show_progress": "minimal"})
 
 
 class SampleTray:
@@ -81,7 +80,7 @@ class SampleTray:
             yield {self.notes: self.views.html("waiting", "reading")}
             try:
                 with self.jobs.turn():
-                    rejected = self.desk.add(event.uploads)
+                    rejected = self.desk.add(event.uploads, getattr(event, "text", ""))
             except Exception as error:
                 yield {self.notes: self.views.problem(error)}
             else:

@@ -1,7 +1,8 @@
-"""One `fontgan studio` for all these tests, in a process of its own."""
+"""`fontgan studio` in a process of its own, and a browser to visit it."""
 
 import os
 import select
+import shutil
 import signal
 import socket
 import subprocess
@@ -10,11 +11,13 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 PATIENCE = 180
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome", "chrome"])), None)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def bystander():
     """A port that stands for the rest of the world: nothing may connect to it."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -22,7 +25,7 @@ def bystander():
         assert not select.select([listener], [], [], 0)[0]
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def studio(tmp_path_factory, bystander):
     """It runs in an environment that asks Gradio to open up, and must end on Ctrl-C in silence, with its files gone."""
     folder = tmp_path_factory.mktemp("studio")
@@ -61,3 +64,30 @@ def studio(tmp_path_factory, bystander):
             process.kill()
     assert [path.name for each in (home, temporary) for path in each.iterdir()] == ["private.txt"] * 2
     assert "Traceback" not in errors.read_text()
+
+
+@pytest.fixture
+def page(studio):
+    """A page in a Chinese browser. It must ask for nothing beyond the studio, and nothing it asks for may fail."""
+    if CHROMIUM is None:
+        pytest.skip("no Chromium or Chrome on PATH")
+    foreign, faults = [], []
+
+    def abort(route):
+        foreign.append(route.request.url)
+        route.abort()
+
+    expect.set_options(timeout=1000 * PATIENCE)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"])
+        context = browser.new_context(locale="zh-CN", viewport={"width": 1366, "height": 768})
+        context.set_default_timeout(1000 * PATIENCE)
+        context.route(lambda url: not url.startswith(f"{studio.address}/"), abort)
+        # What the page's policy blocks never becomes a request, so it is recorded too.
+        context.expose_function("blocked", lambda url: foreign.append(url))
+        context.add_init_script("addEventListener('securitypolicyviolation', (event) => blocked(event.blockedURI))")
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("response", lambda response: response.status >= 400 and faults.append(response.url))
+        yield context.new_page()
+        browser.close()
+    assert foreign == [] and faults == []

@@ -4,14 +4,15 @@ import itertools
 import re
 import threading
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
-from scan_scenes import character_page, filled_template, picture
+from scan_scenes import character_page, picture
 
 import fontgan_tf
 from fontgan_tf import FontganError, Hand
 from fontgan_tf.studio.font_desk import BUILT_IN, KEPT_RANDOM_STYLES, MINE, FontDesk
-from fontgan_tf.studio.jobs import Jobs
+from fontgan_tf.studio.jobs import Job, Jobs
 from fontgan_tf.studio.views import HERE, WORDS, Views
 from fontgan_tf.studio.workspace import Workspace
 
@@ -64,6 +65,14 @@ def test_a_mistake_is_shown_as_text_and_only_our_own_fault_is_logged(caplog, err
     assert bool(caplog.records) == ours
 
 
+def test_the_time_left_leaves_out_a_slow_first_step(monkeypatch):
+    job = Job()
+    for now, share, left in (0, 0, None), (60, 0.1, None), (70, 0.2, pytest.approx(80)):
+        monkeypatch.setattr("fontgan_tf.studio.jobs.time", SimpleNamespace(monotonic=lambda now=now: now))
+        job.note("Tuning", share)
+        assert job.seconds_left == left
+
+
 def test_drops_add_up_and_a_bad_file_costs_only_itself(workspace):
     desk, page = FontDesk(workspace), picture(character_page("永和九年岁在", 3)[0])
     with pytest.raises(FontganError, match=r"^no file gave a sample; a\.png: not an image"):
@@ -81,12 +90,6 @@ def test_drops_add_up_and_a_bad_file_costs_only_itself(workspace):
     assert desk.style_names == [MINE, BUILT_IN]
 
 
-def test_the_template_that_it_gives_is_read_with_its_labels(workspace):
-    desk = FontDesk(workspace)
-    desk.add([uploaded(workspace, "scan.png", picture(filled_template(desk.template("letter", 1), 1)))])
-    assert desk.samples.labels[:3] == list("永我家")
-
-
 def test_a_random_style_that_is_being_blended_is_kept(workspace):
     desk = FontDesk(workspace)
     first = desk.invent(keep="")
@@ -100,5 +103,5 @@ def test_every_label_is_in_both_languages_and_every_translated_phrase_is_still_s
     own = "".join(path.read_text("utf-8") for pattern in ("*.py", "*.html") for path in HERE.glob(pattern))
     assert {*re.findall(r"""say\(["']([\w-]+)""", own), *Hand.built_in_names()} <= set(WORDS["labels"])
     source = "".join(path.read_text("utf-8") for path in Path(fontgan_tf.__file__).parent.rglob("*.py"))
-    phrases = [phrase.removeprefix("the text") for phrase in WORDS["phrases"] | WORDS["stages"]]
+    phrases = [phrase.removeprefix("the text") for phrase in WORDS["advice"] | WORDS["phrases"] | WORDS["stages"]]
     assert [phrase for phrase in phrases if phrase not in source] == []

@@ -1,4 +1,4 @@
-"""The command, and what its server refuses. Every request here goes to a server that the test started."""
+"""The command, what its server refuses, and a visit. Every request goes to a server that these tests started."""
 
 import json
 import socket
@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import studio_visit as visit
 
 from fontgan_tf import FontganError
 from fontgan_tf.studio.server import serve
@@ -89,6 +90,15 @@ def test_nothing_handed_over_as_a_file_is_opened_or_fetched(studio, bystander):
     for route in "queue/join", "queue/join/", "run/predict", "call/add", "component_server":
         assert studio.client.post(f"/gradio_api/{route}", content=disguised).status_code == 403
     assert private.read_text() == SECRET
+
+
+def test_in_a_browser_from_samples_to_a_font_and_to_pages(studio, page, tmp_path):
+    page.goto(studio.address)
+    visit.give_samples_in_chinese(page, tmp_path)
+    page.get_by_role("link", name="English").click()
+    visit.try_styles(page)
+    visit.build_a_font(page, studio)
+    visit.write_pages(page, tmp_path)
 
 
 def test_a_port_in_use_is_named():

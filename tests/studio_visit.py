@@ -1,45 +1,14 @@
-"""A visit to the studio in Chromium, with the shipped models."""
+"""The steps of a visit to the studio, taken in a Playwright page."""
 
-import shutil
 import zipfile
 
-import pytest
 from fontTools.ttLib import TTFont
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from scan_scenes import character_page, picture, text_page
 
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome", "chrome"])), None)
-PATIENCE_MS = 120_000
 MARKUP = "<img src=x>${1+1}{{value}}"
 # Draws 十 with a hook, in shares of the pad's side.
 STROKES = [[(0.1, 0.4), (0.9, 0.35)], [(0.5, 0.1), (0.5, 0.9), (0.35, 0.8)], [(0.2, 0.75), (0.8, 0.6)]]
-
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium or Chrome on PATH")
-
-
-@pytest.fixture
-def page(studio):
-    """A page in a Chinese browser. It must ask for nothing beyond the studio, and nothing it asks for may fail."""
-    foreign, faults = [], []
-
-    def abort(route):
-        foreign.append(route.request.url)
-        route.abort()
-
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"])
-        context = browser.new_context(locale="zh-CN", viewport={"width": 1366, "height": 768})
-        context.set_default_timeout(PATIENCE_MS)
-        context.route(lambda url: not url.startswith(f"{studio.address}/"), abort)
-        # What the page's policy blocks never becomes a request, so it is recorded too.
-        context.expose_function("blocked", lambda url: foreign.append(url))
-        context.add_init_script("addEventListener('securitypolicyviolation', (event) => blocked(event.blockedURI))")
-        context.on("weberror", lambda error: faults.append(error.error))
-        context.on("response", lambda response: response.status >= 400 and faults.append(response.url))
-        yield context.new_page()
-        browser.close()
-    assert foreign == [] and faults == []
 
 
 def download(card):
@@ -59,25 +28,22 @@ def draw(page, strokes):
         page.mouse.up()
 
 
-def test_from_samples_to_a_font_and_to_pages(studio, page, tmp_path):
-    page.goto(studio.address)
-    give_samples_in_chinese(page, tmp_path)
-    page.get_by_role("link", name="English").click()
-    try_styles(page)
-    build_a_font(page, studio)
-    write_pages(page, tmp_path)
-
-
 def give_samples_in_chinese(page, tmp_path):
     expect(page.get_by_role("heading", name="提供样字")).to_be_visible()
     card = page.locator("#font-samples")
     card.locator("[type=file]").set_input_files({"name": "a&amp;b.jpg", "mimeType": "image/jpeg", "buffer": b"no"})
     expect(card.locator(".notes .problem")).to_contain_text("b.jpg: 不是图片")
     picture(character_page("永和九年岁在", 3)[0]).save(photo := tmp_path / "照片.jpg")
+    card.get_by_text("照片上写的内容").click()
+    card.locator("textarea").fill("永和九年，岁在")
     card.locator("[type=file]").set_input_files(photo)
+    expect(card.locator(".tiles button")).to_have_text(list("永和九年岁在"))
     card.get_by_role("button", name="样本 2").click()
     card.get_by_role("tab", name="手绘").click()
     card.get_by_label("请写这个字").fill("寸")
+    draw(page, [[(0.5, 0.5)]])
+    expect(card.get_by_role("button", name="添加")).to_be_disabled()
+    card.get_by_role("button", name="撤销一笔").click()
     draw(page, STROKES)
     card.get_by_role("button", name="添加").click()
     expect(card).to_contain_text("已采用 6 个，共 7 个")
@@ -120,7 +86,7 @@ def build_a_font(page, studio):
     card.get_by_role("button", name="Build my font").click()
     expect(card.locator("a.download")).to_have_text("Download ../<b>我的.ttf")
     font = TTFont(download(card).path())
-    assert set(map(ord, "你好寸A。")) <= set(font.getBestCmap())
+    assert set(map(ord, "你好永寸A。")) <= set(font.getBestCmap()) and ord("和") not in font.getBestCmap()
     assert "../<b>我的" in {record.toUnicode() for record in font["name"].names}
 
 
@@ -132,6 +98,10 @@ def write_pages(page, tmp_path):
     expect(page.locator("#page-samples")).to_contain_text("7 of 8 in use")
     page.get_by_label("Text, in Latin letters").fill("Hello <b>" + "\n" * 40 + "again 好")
     card = page.locator("#page-write")
+    page.locator("#page-text").get_by_role("button", name="More options").click()
+    page.get_by_label("number input for Line height").fill("1")
+    expect(card.get_by_role("alert")).to_contain_text("the line height must be from")
+    page.get_by_label("number input for Line height").fill("10")
     card.get_by_label("SVG").check()
     card.get_by_role("button", name="Write my pages").click()
     with zipfile.ZipFile(download(card).path()) as archive:
