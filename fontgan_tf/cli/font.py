@@ -152,7 +152,7 @@ def _read(
 def _report(made: "MadeFont", output: Path, specimen: Path, sheet: Path | None) -> None:
     own = f", {len(made.own):,} of them from your samples" if made.own else ""
     typer.echo(f"{output}: {len(made.glyphs):,} characters{' added' if made.base else ''}{own}")
-    typer.echo(f"{specimen}: a specimen, with {len(made.suspects)} glyphs to check")
+    typer.echo(f"{specimen}: a specimen, with {len(made.suspects)} glyph{'s' * (len(made.suspects) != 1)} to check")
     if sheet:
         typer.echo(f"{sheet}: the samples as they were read")
     if made.missing:
