@@ -79,7 +79,7 @@ class _Member:
             raise zipfile.BadZipFile("no format uses bzip2, of which a few bytes can unpack to gigabytes")
         self._file = archive.open(self._info)
 
-    def read(self, size: int) -> bytes:
+    def read(self, size: int = 0, /) -> bytes:
         if self._info.compress_type != zipfile.ZIP_LZMA:
             return self._file.read(size)
         return b"".join(self._file.read(min(_LZMA_PIECE, size - done)) for done in range(0, size, _LZMA_PIECE))

@@ -56,7 +56,7 @@ def _font(path: Path) -> ImageFont.FreeTypeFont:
 
 def latin(path: Path, count: int) -> list[np.ndarray]:
     """What a page of Latin writing is cut into: letters, words, and now and then parts of two lines."""
-    pieces = []
+    pieces: list[np.ndarray] = []
     while len(pieces) < count:
         pool = _OTHERS if rng.random() < 0.15 else _LETTERS
         length = rng.choice([1, 1, 2, 2, 2, 3, 3, 4, 4, 5, 6, 8])
