@@ -18,6 +18,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
 import typer
 
 from fontgan_tf import command
@@ -34,6 +35,7 @@ from fontgan_tf.weights_format import WEIGHTS
 RECORD, RECORD_VERSION = "run.json", 1
 FONT, HANDWRITING = "font_transfer", "handwriting"
 LEAST_SHARE = 0.5  # of its full time; a later job is left out rather than cut all shorter than this
+_LEAST_ROUNDED, _COARSEST_STEP = 100_000, 1 / 6  # weights in a kernel; of their standard deviation
 _STOPPED = "stopped at its time limit; the same command resumes it, and a larger --overhead gives it longer"
 # Tuning Triton's matrix products, and checking each tuned kernel's results, is most of the time of compiling.
 _XLA_FLAGS = ("--xla_gpu_enable_triton_gemm=false", "--xla_gpu_autotune_level=1")
@@ -61,10 +63,15 @@ class Job:
         return ["-m", f"fontgan_tf.experiments.{self.experiment}"]
 
 
+# A few minutes are a small part of the paper's schedule, so the backbones learn faster and are held harder to the text.
+SHORT_BUDGET = ("learning_rate=2e-4", "recogniser_learning_rate=5e-4", "ctc_balance=6")
 JOBS = (
     Job("a", FONT, "paper", "fifty.bundle", 7.5, PRESETS["paper"].steps),
     Job("a", FONT, "unpaired", "fifty.bundle", 6, PRESETS["unpaired"].steps),
-    *(Job("b", HANDWRITING, "paper", "iam-paper.bundle", 4, backbone=backbone) for backbone in BACKBONES),
+    *(
+        Job("b", HANDWRITING, "paper", "iam-paper.bundle", 4, backbone=name, settings=SHORT_BUDGET)
+        for name in BACKBONES
+    ),
     Job("c", FONT, "fewshot", "corpus.bundle", 7.5, PRESETS["fewshot"].steps),
     Job("c", HANDWRITING, "fewshot", "iam-lines.bundle", 14, FewShotConfig().steps),
 )
@@ -144,6 +151,23 @@ def keep(job: Job, run: Path, folder: Path, line: str, bundle: Path) -> None:
             shutil.copy(sheets[-1], partial / "sheet.png")
         (partial / "command.sh").write_text(line + "\n", "utf-8")
         (partial / RECORD).write_text(json.dumps(record, indent=2) + "\n", "utf-8")
+
+
+def shrink(generator: Path) -> None:
+    """Rewrites a font generator of several shards as one file under 16 MiB: rounded kernels compress better."""
+    if not (shards := list(generator.parent.glob(f"{generator.stem}.*.npz"))):
+        return
+    from fontgan_tf.glyphs.paper.generator import PaperGlyphGenerator
+    from fontgan_tf.weights import load_model, save_model
+
+    model, notes = load_model(generator, PaperGlyphGenerator)
+    for weight in model.weights:
+        if (values := weight.numpy()).size >= _LEAST_ROUNDED:
+            step = 2 ** np.floor(np.log2(values.std() * _COARSEST_STEP))
+            weight.assign(np.rint(values / step) * step + 0.0)  # adding 0 turns -0 into 0
+    save_model(model, generator, {**notes, "rounded": True})
+    for shard in shards:
+        shard.unlink()
 
 
 def raise_failures(failures: Mapping[str, str]) -> None:
@@ -254,6 +278,8 @@ def score(
         typer.echo(shell_line(variables, arguments))
         if dry_run:
             continue
+        if job.part == "a":
+            shrink(folder / GENERATOR)
         if status := execute(variables, arguments):
             failures[job.name] = f"exit status {status}"
             continue

@@ -30,8 +30,8 @@ class UnpairedConfig:
     skeleton: float = 0.85
     build: float = 1.0
     distortion: float = 0.6
-    wobble: float = 2.0
-    ripple: float = 1.0
+    wobble: float = 3.0
+    ripple: float = 0.7
     cycle: float = 0.5
     reconstruction: float = 5.0
     layout: float = 10.0
