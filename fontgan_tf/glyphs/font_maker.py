@@ -72,17 +72,17 @@ def make_font(
 
 
 def preview_font(style: FontStyle, text: str) -> MadeFont:
-    """A font of just the characters of `text`, quick enough to follow typing. What cannot be drawn is `missing`."""
-    return _fill(MadeFont({}, base=style.base), style, visible(text) + " ", silent)
+    """A font of just the characters of `text`. It is quick enough to follow typing, since no glyph is redrawn."""
+    return _fill(MadeFont({}, base=style.base), style, visible(text) + " ", silent, redraw=False)
 
 
-def _fill(font: MadeFont, style: FontStyle, wanted: str, progress: Progress) -> MadeFont:
+def _fill(font: MadeFont, style: FontStyle, wanted: str, progress: Progress, redraw: bool = True) -> MadeFont:
     content = font.content
     present = set(style.base.drawn(style.base.characters)) if style.base else set()
     present |= {space for space in " \u00a0\u3000" if style.base and space in style.base.characters}
     needed = [each for each in dict.fromkeys(wanted) if each not in present]
 
-    _HanziDrawer(font, style, style.em, content, progress).draw([each for each in needed if HANZI.match(each)])
+    _HanziDrawer(font, style, style.em, content, progress).draw([each for each in needed if HANZI.match(each)], redraw)
     symbols = Symbols(style.lettering)
     others = [each for each in needed if not HANZI.match(each)]
     drawn = symbols.draw(others, style.own)
@@ -119,7 +119,7 @@ class _HanziDrawer:
     progress: Progress
     losses: dict[str, float] = field(default_factory=dict)
 
-    def draw(self, characters: list[str]) -> None:
+    def draw(self, characters: list[str], redraw: bool) -> None:
         own, drawable = self.style.own, self.content.drawn(characters)
         # Each chunk is traced while the next is drawn. FreeType and the network stay in this thread.
         with ThreadPoolExecutor(1) as tracer:
@@ -137,7 +137,7 @@ class _HanziDrawer:
         self._keep(undrawable, np.array([own[each] for each in undrawable]))
         if drawable:
             self.progress(_DRAWING, len(drawable), len(drawable))
-        if self.losses:
+        if self.losses and redraw:
             limit = max(SUSPECT_LOSS, SUSPECT_RATIO * float(np.median(list(self.losses.values()))))
             self._redraw(limit)
             at_least = min(MIN_LISTED, math.ceil(LISTED_SHARE * len(self.losses)))

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from fontgan_tf import FontganError, FontStyle, MadeFont, Samples, make_font, preview_font, read_samples, write_template
@@ -45,7 +46,9 @@ class FontDesk:
         self.left_out: set[int] = set()
         self.seeds: list[str] = []
         self._styles: dict[str, FontStyle] = {}
-        self._previewed: dict[Mix, FontStyle] = {}
+        # The last of each is kept: a style measures itself when first drawn, and one click may ask for two previews.
+        self._previewed = lru_cache(1)(self._mixed)
+        self.preview = lru_cache(1)(self._preview)
 
     def add(self, uploads: list[str], text: str = "") -> list[str]:
         """Reads more samples, which `text` may label, and tells what could not be used."""
@@ -66,7 +69,8 @@ class FontDesk:
 
     def _forget_mine(self) -> None:
         self._styles.pop(MINE, None)
-        self._previewed = {}
+        self._previewed.cache_clear()
+        self.preview.cache_clear()
 
     @property
     def has_labels(self) -> bool:
@@ -83,10 +87,8 @@ class FontDesk:
             self._styles.pop(self.seeds.pop(self.seeds[0] == keep), None)
         return self.seeds[-1]
 
-    def preview(self, mix: Mix, text: str) -> MadeFont:
-        if mix not in self._previewed:
-            self._previewed = {mix: self._mixed(mix)}  # a style measures itself when it is first drawn
-        return preview_font(self._previewed[mix], text)
+    def _preview(self, mix: Mix, text: str) -> MadeFont:
+        return preview_font(self._previewed(mix), text)
 
     def build(
         self, mix: Mix, name: str, characters: str, typed: str, format: str, tune: bool, progress: Progress
