@@ -1,0 +1,55 @@
+"""The benchmark's arithmetic, on made-up results. Nothing is timed."""
+
+from pathlib import Path
+
+import tensorflow as tf
+
+from fontgan_tf.metrics.flops import count_flops
+
+PROCESS = {"cpu_seconds": 1, "peak_gb": 1, "count": 1}
+RESULTS = {
+    "machine": dict.fromkeys(["hardware", "processor", "python", "tensorflow", "keras"], "x") | {"load_before": 0},
+    "minutes": 1,
+    "matrix_rates": [100, 200, 900],
+    "tensorflow_imports": [PROCESS | {"seconds": seconds} for seconds in (4, 5, 30)],
+    "cases": {
+        "page-png": PROCESS | {"seconds": 1.5, "count": 250},
+        "write-8": PROCESS | {"seconds": 7.5},
+        "write-250": PROCESS | {"seconds": 8},
+        "write-2500": {"error": "exit status 1"},
+        "train-font": PROCESS | {"seconds": 0.2, "cached_seconds": 0.16, "gflop": 26},
+    },
+}
+
+
+def test_figures_are_set_against_the_runs_own_yardsticks(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[1] / "tools")
+    from benchmark import cases, tables, targets
+
+    assert {case for target in targets.TARGETS for case in target.cases} <= cases.CASES.keys()
+    text = tables.render(RESULTS)
+    assert text.split("## ")[1].strip().splitlines()[4:] == [
+        "| a line from a cold start, command | 2.50 s more than TensorFlow's import | ≤ 3 | yes |",
+        "| a page of 250 words as PNG, warm | 1.20 GFLOP a word | ≤ 1 | **no** |",
+        "| `quick` training, font | 65.0% of the matrix rate | ≥ 60 | yes |",
+        "| `quick` training, font, on a cached batch | 25.0% faster | ≤ 5 | **no** |",
+    ]
+    assert "failed: exit status 1" in text
+
+
+def test_flops_include_gradients_and_leave_out_what_is_never_run():
+    kernel, matrix = tf.Variable(tf.ones((3, 3, 2, 5))), tf.Variable(tf.ones((5, 7)))
+
+    @tf.function(autograph=False)
+    def step():
+        images = tf.ones((2, 8, 8, 2))
+        with tf.GradientTape() as tape:
+            tape.watch(images)
+            features = tf.reshape(tf.nn.conv2d(images, kernel, 2, "SAME"), (-1, 5))
+            loss = tf.reduce_sum(tf.square(features @ matrix))
+        of_kernel, of_matrix, _unused = tape.gradient(loss, [kernel, matrix, images])
+        kernel.assign_sub(of_kernel)
+        return of_matrix
+
+    places = 2 * 4 * 4
+    assert count_flops(step) == 2 * places * (2 * 3 * 3 * 2 * 5 + 3 * 5 * 7)
