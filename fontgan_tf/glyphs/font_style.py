@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fontgan_tf.archive import Format
+from fontgan_tf.collector import collector_paused
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike
 from fontgan_tf.fonts.completion import em_of
@@ -47,6 +48,7 @@ def content_face(font: ContentFont) -> Face:
     return kai() if font is None else font if isinstance(font, Face) else Face(font)
 
 
+@collector_paused()
 def _network() -> type["GlyphStyle"]:
     """Imported late, so that bad input is refused before Keras loads."""
     from fontgan_tf.glyphs.style import GlyphStyle

@@ -7,7 +7,7 @@ import numpy as np
 from keras import ops
 
 from fontgan_tf.glyphs.generator import GlyphGenerator
-from fontgan_tf.layers.inference import compiled, in_batches
+from fontgan_tf.layers.inference import compiled, in_batches, tensorflow_on_cpu
 from fontgan_tf.layers.pixels import to_ink
 from fontgan_tf.layers.streams import stream_count
 from fontgan_tf.layers.tensor import Tensor
@@ -57,7 +57,8 @@ class Painter:
 
     def _draw(self, graph: Callable[..., np.ndarray], size: int, content: np.ndarray, *style: np.ndarray) -> np.ndarray:
         kernels = self._winograd.kernels()
-        return in_batches(lambda batch: graph(kernels, batch, *style), content, size, stream_count())
+        streams = stream_count() if tensorflow_on_cpu() else 1
+        return in_batches(lambda batch: graph(kernels, batch, *style), content, size, streams)
 
 
 _painters: weakref.WeakKeyDictionary[GlyphGenerator, Painter] = weakref.WeakKeyDictionary()
