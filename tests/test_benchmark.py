@@ -8,7 +8,8 @@ from fontgan_tf.metrics.flops import count_flops
 
 PROCESS = {"cpu_seconds": 1, "peak_gb": 1, "count": 1}
 RESULTS = {
-    "machine": dict.fromkeys(["hardware", "processor", "python", "tensorflow", "keras"], "x") | {"load_before": 0},
+    "machine": dict.fromkeys(["hardware", "processor", "python", "tensorflow", "keras"], "x"),
+    "load_averages": [0],
     "minutes": 1,
     "matrix_rates": [100, 200, 900],
     "tensorflow_imports": [PROCESS | {"seconds": seconds} for seconds in (4, 5, 30)],

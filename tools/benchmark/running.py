@@ -29,7 +29,7 @@ Result = dict[str, Any]
 
 def run_cases(names: Sequence[str]) -> Result:
     """The results of these cases, and the yardsticks measured among them."""
-    started, load = time.monotonic(), os.getloadavg()[0]
+    started, loads = time.monotonic(), []
     compileall.compile_dir(ROOT / "fontgan_tf", quiet=1)  # as installing it would
     results: Result = {}
     probes: list[Result] = []
@@ -37,6 +37,7 @@ def run_cases(names: Sequence[str]) -> Result:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for module, group in groupby(names, _module_of):
+            loads.append(round(os.getloadavg()[0], 1))
             if module:
                 probes.append(_probe(module, list(group), folder))
                 results |= probes[-1].pop("cases")
@@ -52,8 +53,9 @@ def run_cases(names: Sequence[str]) -> Result:
         probes = [probe for probe in probes if probe] or [_probe("warm_served", [], folder)]
     return {
         "version": VERSION,
-        "machine": {"fontgan-tf": __version__, **probes[0]["machine"], "load_before": round(load, 1)},
+        "machine": {"fontgan-tf": __version__, **probes[0]["machine"]},
         "minutes": round((time.monotonic() - started) / 60, 1),
+        "load_averages": loads,
         "matrix_rates": [rate for probe in probes for rate in probe["matrix_rates"]],
         "tensorflow_imports": imports,
         "cases": results,
