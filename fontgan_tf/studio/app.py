@@ -8,6 +8,7 @@ from fastapi import FastAPI
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
+from fontgan_tf.progress import Progress
 from fontgan_tf.studio.font_desk import FontDesk
 from fontgan_tf.studio.font_tab import FontTab
 from fontgan_tf.studio.guard import Guard
@@ -55,7 +56,12 @@ def create_app(workspace: Workspace, jobs: Jobs, port: int) -> Guard:
         css=(HERE / "studio.css").read_text("utf-8"),
         head=f"<script>{(HERE / 'studio.js').read_text('utf-8')}</script>",
     )
-    jobs.start(lambda progress: (fonts.warm_up(progress), pages.warm_up(progress)))
+
+    def warm_up(progress: Progress) -> None:
+        fonts.warm_up(progress)
+        pages.warm_up(progress)
+
+    jobs.start(warm_up)
     return Guard(app, port)
 
 
