@@ -55,8 +55,9 @@ def main(
 ) -> None:
     """Writes metrics.json, with a row for each change, and changes.png, with the same rows and then the truth."""
     off: dict[str, Any] = {name: 0.0 for change in CHANGES for name in change}
-    best, highest = replace(options.with_settings(SMALL, settings), **off), -1.0
-    recipe, test = glyph_recipe("unpaired", load_corpus(data), best), fifty_test()
+    everything = options.with_settings(SMALL, settings)
+    best, highest = replace(everything, **off), -1.0
+    recipe, test = glyph_recipe("unpaired", load_corpus(data), everything), fifty_test()
     batches = cast(SameFaceBatches, recipe.batches)
     keras.utils.set_random_seed(0)
     with precision(devices.best_policy()):

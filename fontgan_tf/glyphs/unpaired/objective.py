@@ -34,14 +34,15 @@ class UnpairedObjective(Objective):
         self.settings = config
         self.generator = PaperGlyphGenerator(config.size, config.width, config.blocks, config.style_size)
         self.classifier = layers.Dense(faces)
-        self.critic = PatchCritic(max(config.width // 4, 1))
-        self.embedding = layers.Embedding(faces, self.critic.condition_size, embeddings_initializer="zeros")
+        # Where their settings are 0, these two are left out and cost nothing.
+        self.cycles, self.judged = config.cycle > 0, config.adversarial > 0
+        if self.judged:
+            self.critic = PatchCritic(max(config.width // 4, 1))
+            self.embedding = layers.Embedding(faces, self.critic.condition_size, embeddings_initializer="zeros")
 
     def networks(self) -> dict[str, Network]:
-        return {
-            "generator": Network([self.generator, self.classifier], self.settings.learning_rate, (0.8, 0.99), 5.0),
-            "critic": Network([self.critic, self.embedding], 8e-3, (0.5, 0.99), 5.0),
-        }
+        own = {"generator": Network([self.generator, self.classifier], self.settings.learning_rate, (0.8, 0.99), 5.0)}
+        return own | ({"critic": Network([self.critic, self.embedding], 8e-3, (0.5, 0.99), 5.0)} if self.judged else {})
 
     def schedule(self, step: int, progress: float) -> dict[str, float]:
         ramp = float(np.interp(progress, _LATER, (0, 1)))
@@ -56,22 +57,23 @@ class UnpairedObjective(Objective):
         real, (mean, log_variance) = model.shrink(styled), self._style(batch, "references")
         style = mean + batch["style_noise"] * ops.exp(0.5 * log_variance)
         content = disguised(styled, real, batch)
-        in_kai = model.decoder(model.content_encoder(content), self._style(batch, "kai")[0])
-        in_kai = ops.stop_gradient(contrast(in_kai, 0.5, _KAI_CONTRAST))
-        content = ops.where(batch["cycled"] < knobs["cycle"], in_kai, content)
+        if self.cycles:
+            in_kai = model.decoder(model.content_encoder(content), self._style(batch, "kai")[0])
+            in_kai = ops.stop_gradient(contrast(in_kai, 0.5, _KAI_CONTRAST))
+            content = ops.where(batch["cycled"] < knobs["cycle"], in_kai, content)
         rebuilt = model.decoder(model.content_encoder(content), style)
-        of_real, of_rebuilt = (self.critic(x * INK_RANGE, self.embedding(batch["faces"])) for x in (real, rebuilt))
         terms = {
             "reconstruction": INK_RANGE * l1(rebuilt, real),
             "layout": INK_RANGE * l1(gaussian_blur(rebuilt - real, _LAYOUT_BLUR * model.size), 0.0),
             "style_class": class_cross_entropy(self.classifier(style), batch["faces"]),
             "kl": kl_to_prior(mean, log_variance),
-            "adversarial": called_real(of_rebuilt),
         }
-        return {
-            "generator": {"loss": sum(knobs[name] * term for name, term in terms.items()), **terms},
-            "critic": {"loss": critic_loss(of_real, of_rebuilt, drift=2e-3)},
-        }
+        losses = {}
+        if self.judged:
+            of_real, of_rebuilt = (self.critic(x * INK_RANGE, self.embedding(batch["faces"])) for x in (real, rebuilt))
+            terms["adversarial"] = called_real(of_rebuilt)
+            losses["critic"] = {"loss": critic_loss(of_real, of_rebuilt, drift=2e-3)}
+        return {"generator": {"loss": sum(knobs[name] * term for name, term in terms.items()), **terms}, **losses}
 
     def _style(self, batch: Tensors, key: str) -> list[Tensor]:
         """The mean and the log variance of the style code, each averaged over a row of the glyphs `key`."""
