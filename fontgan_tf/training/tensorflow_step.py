@@ -1,14 +1,14 @@
 """The training step on TensorFlow, on one device or many."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
 import tensorflow as tf
-from tensorflow.python.eager import context as eager
 
 from fontgan_tf.errors import FontganError
+from fontgan_tf.layers.executor import one_operation_at_a_time
 from fontgan_tf.layers.tensor import Tensor
 from fontgan_tf.training import cluster
 from fontgan_tf.training.devices import first_gpu
@@ -100,18 +100,10 @@ def _copied(tables: Tensors) -> Tensors:
     return tf.nest.map_structure(tf.identity, tables)
 
 
-@contextmanager
-def _repeatable() -> Iterator[None]:
+def _repeatable() -> AbstractContextManager[None]:
     """Graphs run in this block give the same bits every time on a CPU.
 
     Otherwise a sum of several gradients is taken in the order in which threads finish them: by its kernel, which
-    reuses whichever buffer is free, and by the memory optimiser's rewrite of it, for which there is no public switch.
-    So operations run one at a time, each on all the cores, and that optimiser is off.
+    reuses whichever buffer is free, and by the memory optimiser's rewrite of it.
     """
-    with tf.experimental.function_executor_type("SINGLE_THREADED_EXECUTOR"):  # It restores all the options after.
-        options = eager.context().function_call_options
-        config = tf.compat.v1.ConfigProto.FromString(options.config_proto_serialized)
-        rewriting = config.graph_options.rewrite_options
-        rewriting.memory_optimization = rewriting.NO_MEM_OPT
-        options.config_proto_serialized = config
-        yield
+    return one_operation_at_a_time(memory_optimization="NO_MEM_OPT")
