@@ -1,6 +1,8 @@
 """From a picture to darkness on paper: which way round the ink is, how the light falls, and where the desk begins."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import scipy
@@ -25,6 +27,7 @@ _GREATEST_TINT = 0.25
 # Writing and ruling roughen less of a neighbourhood than this; a desk's grain, more.
 _MOSTLY_ROUGH = 0.55
 _PAPER_MARGIN = 0.008
+_THREADS = 2  # for a photo's four bands
 
 
 @dataclass(frozen=True)
@@ -66,8 +69,10 @@ def find_paper(picture: Image.Image) -> Paper:
     is_page = share <= _FINE_WRITING and min(grey.shape) >= _SMALLEST_PAGE
     on_desk = np.quantile(border(grey), 0.97) < 0.8 * np.quantile(subsample(grey, _MAP_SIDE), 0.8)
     # In a crop of a word or a character, what is dark along the edge is a stroke, not a desk.
-    bare = [_bare_paper(band, round(share * max(grey.shape)), is_page or on_desk) for band in (grey, *bands)]
-    darkness, *colours = (_darkness(band, light) for band, light in zip((grey, *bands), bare, strict=True))
+    bare_paper = partial(_bare_paper, window=round(share * max(grey.shape)), padded=is_page or on_desk)
+    with ThreadPoolExecutor(_THREADS) as pool:
+        bare = list(pool.map(bare_paper, (grey, *bands)))
+        darkness, *colours = pool.map(_darkness, (grey, *bands), bare)
     if is_page:
         if np.quantile(subsample(_middle(darkness), _MAP_SIDE), 0.3) > 1.5 * _MIN_CONTRAST:
             raise UnusableError("shows no bare paper")
