@@ -29,6 +29,7 @@ _SPECK, _SMALL, _LARGE, _FLAT, _SLIVER = 0.2, 0.38, 1.8, 0.45, 0.15
 _INTRUSION = 0.15
 _SOLID_BLOCK = 0.9
 _FINEST = 200
+_BLOT = 1 / 3  # A disc's strokes are half as wide as it is, and the heaviest faces' about a quarter.
 
 
 def read_page(
@@ -79,10 +80,10 @@ def check_is_hanzi(ink: np.ndarray) -> None:
     width, height = right - left, bottom - top
     if max(width, height) < SMALLEST_CHARACTER:
         raise UnusableError(f"the ink is under {SMALLEST_CHARACTER} pixels across")
-    if stroke_width(ink) * _FINEST < max(width, height):
+    if (pen := stroke_width(ink)) * _FINEST < max(width, height):
         raise UnusableError("only fine lines, and no character")
     filled = np.count_nonzero(ink > SOLID) / (width * height)
-    if filled > _SOLID_BLOCK and width < 2 * height:
+    if (filled > _SOLID_BLOCK and width < 2 * height) or pen > _BLOT * max(width, height):
         raise UnusableError("a solid block, not a character")
 
 

@@ -161,6 +161,7 @@ def test_labels_from_names(name, label):
 def test_a_solid_block_or_a_shadow_is_no_character(tmp_path):
     Image.fromarray(np.pad(np.zeros((60, 60), np.uint8), 34, constant_values=255)).save(tmp_path / "block.png")
     scenes.picture(scenes.shade(scenes.blank(128, 128), np.random.default_rng(0))).save(tmp_path / "shadow.png")
-    for name, reason in (("block.png", "solid block"), ("shadow.png", "blank")):
+    Image.fromarray(np.uint8(np.hypot(*np.indices((128, 128)) - 64) > 12) * 255).save(tmp_path / "blot.png")
+    for name, reason in (("block.png", "solid block"), ("blot.png", "solid block"), ("shadow.png", "blank")):
         with pytest.raises(FontganError, match=reason):
             read_character_samples([tmp_path / name])
