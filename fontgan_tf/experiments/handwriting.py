@@ -142,6 +142,7 @@ def _score(
     from fontgan_tf.handwriting.scribe import SHIPPED_WEIGHTS
     from fontgan_tf.handwriting.word_trial import LONGEST_WORD, trial_lines
     from fontgan_tf.layers.saved_model import can_export
+    from fontgan_tf.metrics.ocr import ocr_available
     from fontgan_tf.training.run_folder import generator_of
     from fontgan_tf.weights import load_model
 
@@ -170,6 +171,8 @@ def _score(
         print_table(text.summary_table(metrics, text.model_name(notes)))
     else:
         typer.echo(text.NO_UNSEEN_WRITERS)
+    if not ocr_available():
+        typer.echo('Character error and FID need the eval extra: pip install ".[eval]"')
     if metrics.get("settings"):
         print_table(text.settings_table(metrics))
     if notes["preset"] != "paper":

@@ -15,6 +15,7 @@ from fontgan_tf.experiments.report import Block, Heading, history_table
 from fontgan_tf.files import atomic_file
 from fontgan_tf.training import cluster
 from fontgan_tf.training.run_folder import CHECKPOINT, GENERATOR, LOG, claimed, generator_of
+from fontgan_tf.weights_format import read_header
 
 RECORD_VERSION = 1
 _OUTPUTS = ("config.json", "metrics.json", "report.html", "figures", "saved_model", LOG)
@@ -30,6 +31,8 @@ def output_folder(experiment: str, out: Path | None, preset: str | None, run: Pa
     """
     if preset and run:
         raise FontganError("--run scores a finished run, and --train starts or resumes one in --out; give only one")
+    if run:
+        read_header(generator_of(run))  # A damaged file is refused before Keras is imported.
     scored = generator_of(run).parent if run else None
     folder = out or scored or Path("runs", experiment, preset or "shipped")
     owner = _owner(folder)
@@ -75,8 +78,11 @@ def training_blocks(notes: Mapping[str, Any], weights: Path | None) -> list[Bloc
         f"{notes['backend']} back end.",
     ]
     log = weights.with_name(LOG) if weights else None
-    if log and log.exists() and (history := json.loads(log.read_text(encoding="utf-8"))):
-        blocks.append(history_table(history))
+    try:
+        if log and log.exists() and (history := json.loads(log.read_bytes())):
+            blocks.append(history_table(history))
+    except (ValueError, KeyError, TypeError):
+        blocks.append(f"The losses are left out, since {LOG} is damaged.")
     return blocks
 
 
