@@ -35,7 +35,7 @@ def test_figures_are_set_against_the_runs_own_yardsticks(monkeypatch):
         "| `quick` training, font | 65.0% of the matrix rate | ≥ 60 | yes |",
         "| `quick` training, font, on a cached batch | 25.0% faster | ≤ 5 | **no** |",
     ]
-    assert "failed: exit status 1" in text
+    assert "failed: exit status 1" in text and "readings disagree" in text
 
 
 def test_flops_include_gradients_and_leave_out_what_is_never_run():

@@ -64,7 +64,7 @@ def _api(title: str, code: str, count: int = 1, unit: str = "") -> Cold:
 
 
 def _serving(model: str, call: str) -> str:
-    return f"import numpy as np, tensorflow as tf; tf.saved_model.load('{model}').{call}"
+    return f"import numpy as np, tensorflow as tf; model = tf.saved_model.load('{model}'); model.{call}"
 
 
 TENSORFLOW_IMPORT = Cold("importing TensorFlow", ("import fontgan_tf, tensorflow",))

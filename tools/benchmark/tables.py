@@ -7,6 +7,11 @@ from benchmark.running import Result
 from benchmark.targets import TARGETS, Run
 
 _START, _END = "<!-- written by tools/benchmark -->\n", "<!-- end of the benchmark's tables -->\n"
+_STEADY = 0.75
+_UNSTEADY = (
+    "\n**Those readings disagree, so other jobs shared the cores.** Wall times, and all that is worked out from them, "
+    "are then\nunreliable and mostly too high. CPU seconds and memory suffer less.\n"
+)
 
 
 def render(results: Result) -> str:
@@ -14,10 +19,13 @@ def render(results: Result) -> str:
     yardsticks = (
         f"Measured on {machine['hardware']} ({machine['processor']}) with Python {machine['python']}, TensorFlow "
         f"{machine['tensorflow']} and Keras {machine['keras']}, in {results['minutes']:g} minutes, at a load average "
-        f"of up to {max(results['load_averages']):g}.\nThe matrix product ran at **{run.rate:.0f} GFLOP/s** (from {min(rates)} to "
+        f"of up to {max(results['load_averages']):g}.\n"
+        f"The matrix product ran at **{run.rate:.0f} GFLOP/s** (from {min(rates)} to "
         f"{max(rates)} in {len(rates)} readings). Importing TensorFlow took **{run.tensorflow_import():.1f} s** and "
         f"{run.tensorflow_import('peak_gb'):.2f} GB.\n"
     )
+    if min(rates) < _STEADY * max(rates):
+        yardsticks += _UNSTEADY
     targets = _table(["job", "measured", "target", "met"], _target_rows(run))
     cases = _table(["case", "job", "start", "seconds", "CPU seconds", "peak GB", "GFLOP", "imports"], _case_rows(run))
     return f"{yardsticks}\n## Targets\n\n{targets}\n## Every case\n\n{cases}"
