@@ -1,5 +1,6 @@
 """The training step on TensorFlow, on one device or many."""
 
+import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
@@ -9,6 +10,7 @@ import tensorflow as tf
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.layers.executor import one_operation_at_a_time
+from fontgan_tf.layers.streams import stream_count
 from fontgan_tf.layers.tensor import Tensor
 from fontgan_tf.training import cluster
 from fontgan_tf.training.devices import first_gpu
@@ -36,7 +38,7 @@ class TensorFlowStep(Step):
             super().__init__(make_objective, batches)
         if self.devices > 1:
             self.tables = self._strategy.run(tf.function(_copied), (self.tables,))
-        self._scope = _repeatable if self.devices == 1 and not first_gpu() else nullcontext
+        self._scope = _repeatable if self.devices == 1 and not first_gpu() and _threads() > 1 else nullcontext
         # The exchange of gradients lies between these two, outside XLA.
         self._gradients, self._apply = self._differentiate, self.optimiser.apply
         if first_gpu() is not None if xla is None else xla:
@@ -98,6 +100,12 @@ class TensorFlowStep(Step):
 def _copied(tables: Tensors) -> Tensors:
     """Run on each device, it gives that device tables of its own."""
     return tf.nest.map_structure(tf.identity, tables)
+
+
+def _threads() -> int:
+    """How many operations TensorFlow may run at once. With one, a loop such as CTC's hangs under `_repeatable`."""
+    chosen = tf.config.threading.get_inter_op_parallelism_threads() or int(os.environ.get("TF_NUM_INTEROP_THREADS", 0))
+    return chosen or stream_count()
 
 
 def _repeatable() -> AbstractContextManager[None]:

@@ -2,6 +2,7 @@ import functools
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import keras
 import numpy as np
@@ -101,6 +102,22 @@ def test_updates_are_clipped_adam_with_decay_and_an_average():
                 held = np.concatenate([weight.numpy().ravel() for weight in of_generator])
             np.testing.assert_allclose(held, average, atol=1e-6)
             np.testing.assert_allclose(optimiser.trainable[name][0].numpy(), weights[0], atol=1e-6)
+
+
+def test_a_step_with_a_loop_in_it_ends_on_a_single_thread():
+    script = """
+import keras, tiny_training as tiny
+from fontgan_tf.training.tensorflow_step import TensorFlowStep
+
+class Looping(tiny.Toy):
+    def call(self, batch, knobs):
+        noise = keras.ops.fori_loop(0, batch["rows"][0] + 2, lambda _, x: -x, batch["noise"])
+        return super().call({**batch, "noise": noise}, knobs)
+
+tiny.take_steps(TensorFlowStep(Looping, tiny.ToyBatches()), tiny.ToyBatches(), 2)
+"""
+    env = os.environ | {"TF_NUM_INTEROP_THREADS": "1", "PYTHONPATH": str(Path(tiny_training.__file__).parent)}
+    assert subprocess.run([sys.executable, "-c", script], env=env, timeout=120).returncode == 0
 
 
 def test_a_network_rests_between_its_steps():
