@@ -13,12 +13,12 @@ from fontgan_tf.errors import FontganError
 from fontgan_tf.handwriting.ctc import ctc_losses
 from fontgan_tf.handwriting.paper.backbones import VGG16, Bneck, MobileNetV3
 from fontgan_tf.handwriting.paper.batches import PaperBatches
-from fontgan_tf.handwriting.paper.costs import count_flops
 from fontgan_tf.handwriting.paper.critics import WordCritic, WordRecogniser
 from fontgan_tf.handwriting.paper.objective import PaperObjective, hinge_loss, make_generator
 from fontgan_tf.handwriting.paper.presets import PRESETS
 from fontgan_tf.handwriting.paper.transformer import DotProductAttention
 from fontgan_tf.layers.structure import named_weights
+from fontgan_tf.metrics.flops import count_flops
 
 TINY = replace(
     PRESETS["quick"],

@@ -5,7 +5,9 @@ import statistics
 import time
 from functools import partial
 from itertools import repeat
+from unittest import mock
 
+from keras.layers import Conv2D
 from step_rate import seconds_a_step
 
 from benchmark.running import Result
@@ -15,6 +17,7 @@ from fontgan_tf.glyphs.recipes import glyph_recipe
 from fontgan_tf.handwriting.alphabet import LATIN
 from fontgan_tf.handwriting.paper.presets import PRESETS
 from fontgan_tf.handwriting.recipes import make_recipe
+from fontgan_tf.layers.block_conv import BlockConv
 from fontgan_tf.metrics.flops import count_flops
 from fontgan_tf.progress import silent
 from fontgan_tf.training.loop import Recipe, prefetched
@@ -47,7 +50,8 @@ def _steps(recipe: Recipe) -> Result:
 
     # Steps differ only in which networks are due, so one of each kind is traced.
     kinds = [step.optimiser.due(number) for number in range(1, period + 1)]
-    flops = {due: count_flops(partial(step, batch, kinds.index(due) + 1, _HALF_WAY)) for due in set(kinds)}
+    with mock.patch.object(BlockConv, "convolution_op", Conv2D.convolution_op):  # Its added zeros do not count.
+        flops = {due: count_flops(partial(step, batch, kinds.index(due) + 1, _HALF_WAY)) for due in set(kinds)}
     measured = {"seconds": seconds, "cpu_seconds": processor, "cached_seconds": cached}
     measured["gflop"] = statistics.mean(flops[due] for due in kinds) / 1e9
     return {name: round(value, 4) for name, value in measured.items()} | {"count": 1}

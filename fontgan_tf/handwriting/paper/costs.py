@@ -14,6 +14,7 @@ from fontgan_tf.handwriting.paper.objective import make_generator
 from fontgan_tf.handwriting.paper.presets import PaperConfig
 from fontgan_tf.layers.structure import built
 from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.metrics.flops import count_flops
 
 WORD_LENGTH = 5
 
@@ -41,29 +42,6 @@ def backbone_costs(config: PaperConfig, backbone: str) -> dict[str, float]:
         costs[f"{name}_flops"] = count_flops(partial(run, 1))
         costs[f"{name}_peak_bytes"] = _peak_bytes(layer, partial(run, config.batch, training=True))
     return costs
-
-
-def count_flops(function: Callable[[], Tensor]) -> int:
-    """Two for each multiplication in its convolutions and matrix products. The function is traced, and never run."""
-    graph = tf.function(function, autograph=False).get_concrete_function().graph
-    return 2 * sum(map(_multiplications, graph.get_operations()))
-
-
-def _multiplications(operation: tf.Operation) -> int:
-    match operation.type:
-        case "Conv2D":
-            per_output = math.prod(operation.inputs[1].shape[:3])
-        case "DepthwiseConv2dNative":
-            per_output = math.prod(operation.inputs[1].shape[:2])
-        case "MatMul" | "BatchMatMulV2":
-            per_output = operation.inputs[0].shape[-1]
-        case "Einsum":
-            inputs, output = operation.get_attr("equation").decode().split("->")
-            sizes = dict(zip(inputs.replace(",", ""), (n for x in operation.inputs for n in x.shape), strict=True))
-            per_output = math.prod(size for axis, size in sizes.items() if axis not in output)
-        case _:
-            return 0
-    return per_output * math.prod(operation.outputs[0].shape)
 
 
 def _peak_bytes(layer: keras.Layer, forward: Callable[[], Tensor]) -> int:
