@@ -80,8 +80,8 @@ def test_a_plan_fits_keeps_the_order_and_treats_the_backbones_alike(total, overh
 
 def test_time_is_shared_in_proportion_and_later_jobs_give_way():
     assert list(gpu_runs.plan(JOBS, 10, 4).values()) == [6]
-    assert list(gpu_runs.plan(JOBS, 14.75, 4).values()) == [3.75, 3]
-    assert list(gpu_runs.plan(JOBS, 10.75, 4, together=True).values()) == [3.75, 3]
+    assert list(gpu_runs.plan(JOBS, 14.75, 4).values()) == [5.25, 1.5]
+    assert list(gpu_runs.plan(JOBS, 10.75, 4, together=True).values()) == [5.25, 1.5]
     assert gpu_runs.plan(JOBS, 500, 4) == gpu_runs.plan(JOBS, None, 4) == {job: job.minutes for job in JOBS}
 
 
@@ -99,7 +99,7 @@ def test_a_dry_run_prints_commands_that_the_experiments_accept(calls):
 def test_finished_jobs_go_on_record_and_a_failed_one_stops_no_other(calls):
     with pytest.raises(FontganError, match=r"^font-unpaired: exit status 1$"):
         invoke("train", "handwriting-fewshot", "a", "--minutes", "60")
-    assert [seconds / 60 for *_, seconds in calls] == pytest.approx([32, 42, 60], abs=1)
+    assert [seconds / 60 for *_, seconds in calls] == pytest.approx([35, 42, 60], abs=1)
     assert names_in("experiments") == {"font-paper", "handwriting-fewshot"}
     kept = {"command.sh", "run.json", "config.json", "log.json", "generator.npz", "generator.1.npz"}
     assert names_in("experiments/handwriting-fewshot") == kept

@@ -66,8 +66,8 @@ class Job:
 # A few minutes are a small part of the paper's schedule, so the backbones learn faster and are held harder to the text.
 SHORT_BUDGET = ("learning_rate=2e-4", "recogniser_learning_rate=5e-4", "ctc_balance=6")
 JOBS = (
-    Job("a", FONT, "paper", "fifty.bundle", 7.5, PRESETS["paper"].steps),
-    Job("a", FONT, "unpaired", "fifty.bundle", 6, PRESETS["unpaired"].steps),
+    Job("a", FONT, "paper", "fifty.bundle", 10.5, PRESETS["paper"].steps),
+    Job("a", FONT, "unpaired", "fifty.bundle", 3, PRESETS["unpaired"].steps),
     *(
         Job("b", HANDWRITING, "paper", "iam-paper.bundle", 4, backbone=name, settings=SHORT_BUDGET)
         for name in BACKBONES

@@ -1,0 +1,1 @@
+KERAS_BACKEND=jax XLA_FLAGS='--xla_gpu_enable_triton_gemm=false --xla_gpu_autotune_level=1' XLA_PYTHON_CLIENT_PREALLOCATE=false JAX_COMPILATION_CACHE_DIR=runs/gpu/compiled python -m fontgan_tf.experiments.font_transfer --train paper --data runs/bundles/fifty.bundle --steps 31250 --minutes 3.48 --out runs/font-paper/font-paper --no-score

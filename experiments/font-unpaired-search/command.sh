@@ -1,0 +1,1 @@
+KERAS_BACKEND=jax python tools/unpaired_search.py --data runs/bundles/fifty.bundle --steps 2000

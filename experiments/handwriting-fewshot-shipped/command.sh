@@ -1,0 +1,1 @@
+python -m fontgan_tf.experiments.handwriting --iam IAM
