@@ -9,8 +9,8 @@ from benchmark.targets import TARGETS, Run
 _START, _END = "<!-- written by tools/benchmark -->\n", "<!-- end of the benchmark's tables -->\n"
 _STEADY = 0.75
 _UNSTEADY = (
-    "\n**Those readings disagree, so other jobs shared the cores.** Wall times, and all that is worked out from them, "
-    "are then\nunreliable and mostly too high. CPU seconds and memory suffer less.\n"
+    "\n**Those readings disagree: the machine's speed varied during the run,** as it does when its cores are shared.\n"
+    "Times, and all that is worked out from them, are as uncertain as that range.\n"
 )
 
 
