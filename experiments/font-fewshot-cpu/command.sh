@@ -1,0 +1,1 @@
+python -m fontgan_tf.experiments.font_transfer --train fewshot --data runs/bundles/corpus.bundle --set channels=48 --set attention_size=32 --set critic_width=4 --set batch=4 --set targets=2 --set references=4 --minutes 7 --out runs/font-fewshot-cpu
