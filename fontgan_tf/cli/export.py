@@ -16,7 +16,9 @@ Run = Annotated[Path | None, typer.Option(help="Export this training run instead
 @app.command()
 def font(folder: Folder, run: Run = None) -> None:
     """The glyph generator, with the signatures transfer, encode_style and sample."""
-    weights = run and _weights_of(run)
+    from fontgan_tf.training.run_folder import generator_of
+
+    weights = run and generator_of(run)
 
     from fontgan_tf.glyphs.export import export_glyph_generator
     from fontgan_tf.glyphs.shipped import load_glyph_generator
@@ -29,18 +31,11 @@ def font(folder: Folder, run: Run = None) -> None:
 @app.command()
 def handwriting(folder: Folder, run: Run = None) -> None:
     """The handwriting generator, with the signatures write, encode_style and write_in_style."""
-    weights = run and _weights_of(run)
+    from fontgan_tf.training.run_folder import generator_of
+
+    weights = run and generator_of(run)
 
     from fontgan_tf.handwriting.export import export_handwriting
 
     export_handwriting(folder, weights)
     typer.echo(f"Wrote {weights or 'the shipped model, which is for non-commercial research only,'} to {folder}")
-
-
-def _weights_of(run: Path) -> Path:
-    """Refuses a bad run before TensorFlow is imported."""
-    from fontgan_tf.training.run_folder import generator_of
-    from fontgan_tf.weights_format import read_header
-
-    read_header(weights := generator_of(run))
-    return weights

@@ -15,7 +15,6 @@ from fontgan_tf.experiments.report import Block, Heading, history_table
 from fontgan_tf.files import atomic_file
 from fontgan_tf.training import cluster
 from fontgan_tf.training.run_folder import CHECKPOINT, GENERATOR, LOG, claimed, generator_of
-from fontgan_tf.weights_format import read_header
 
 RECORD_VERSION = 1
 _OUTPUTS = ("config.json", "metrics.json", "report.html", "figures", "saved_model", LOG)
@@ -31,8 +30,6 @@ def output_folder(experiment: str, out: Path | None, preset: str | None, run: Pa
     """
     if preset and run:
         raise FontganError("--run scores a finished run, and --train starts or resumes one in --out; give only one")
-    if run:
-        read_header(generator_of(run))  # A damaged file is refused before Keras is imported.
     scored = generator_of(run).parent if run else None
     folder = out or scored or Path("runs", experiment, preset or "shipped")
     owner = _owner(folder)

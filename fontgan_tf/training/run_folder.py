@@ -10,6 +10,7 @@ import filelock
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike, naming_os_errors
 from fontgan_tf.training import cluster
+from fontgan_tf.weights_format import read_header
 
 GENERATOR = "generator.npz"
 CHECKPOINT = "checkpoints/latest.npz"
@@ -43,9 +44,10 @@ def claimed(folder: PathLike) -> Iterator[Path]:
 
 
 def generator_of(run: PathLike) -> Path:
-    """The weights file of a run, given its folder or the file itself."""
+    """The weights file of a run, given its folder or the file itself. A damaged one is refused, without Keras."""
     path = Path(run) if Path(run).is_file() else Path(run) / GENERATOR
     if path.is_file():
+        read_header(path)
         return path
     if (Path(run) / CHECKPOINT).exists():
         raise FontganError(f"{run}: its training has not ended; run the training command again to finish it")
