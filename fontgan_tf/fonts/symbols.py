@@ -27,9 +27,9 @@ FAMILIES = {
     "hand": ("ComingSoon-Regular", "Schoolbell-Regular"),
 }
 ASCII = "".join(map(chr, range(0x20, 0x7F)))
-_SPACES = " \u00a0\u3000"
+SPACES = " \u00a0\u3000"
 FULL_WIDTH = "".join(map(chr, range(0xFF01, 0xFF5F))) + "￥"
-STANDARD_SYMBOLS = "".join(dict.fromkeys(ASCII + _SPACES + MARKS + FULL_WIDTH + "“”‘’…·–¥€£°×÷"))
+STANDARD_SYMBOLS = "".join(dict.fromkeys(ASCII + SPACES + MARKS + FULL_WIDTH + "“”‘’…·–¥€£°×÷"))
 """What every font gets."""
 
 UNITS_PER_PIXEL = 4.0
@@ -143,7 +143,7 @@ class Symbols:
         return glyphs
 
     def _space_or_mark(self, character: str) -> Glyph | None:
-        if character in _SPACES:
+        if character in SPACES:
             return Glyph.rounded(Outline(), UNITS_PER_EM if character == "\u3000" else self._faces[0].advance(" "))
         if character in MARKS:
             ink = draw_mark(character, self.lettering.weight * 0.9, UNITS_PER_PIXEL, EM_TOP)
@@ -151,7 +151,7 @@ class Symbols:
         return None
 
     def _loan(self, character: str, *, plain: bool) -> _Loan | None:
-        if character in _SPACES + MARKS:
+        if character in SPACES + MARKS:
             return None
         letter = _WIDE_FORMS.get(character, character)
         faces = [self._dots] if character in _DOTS else self._faces[plain:]

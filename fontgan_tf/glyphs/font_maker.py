@@ -14,7 +14,7 @@ from fontgan_tf.files import PathLike
 from fontgan_tf.fonts.face import HANZI, Face, kai
 from fontgan_tf.fonts.font import Font
 from fontgan_tf.fonts.glyph import STANDARD_EM, UNITS_PER_EM, Em, Glyph
-from fontgan_tf.fonts.symbols import SIDE_BEARING, STANDARD_SYMBOLS, Symbols
+from fontgan_tf.fonts.symbols import SIDE_BEARING, SPACES, STANDARD_SYMBOLS, Symbols
 from fontgan_tf.fonts.tables import checked_name
 from fontgan_tf.glyphs.character_sets import read_characters, visible
 from fontgan_tf.glyphs.font_style import ContentFont, FontStyle, content_face
@@ -79,7 +79,7 @@ def preview_font(style: FontStyle, text: str) -> MadeFont:
 def _fill(font: MadeFont, style: FontStyle, wanted: str, progress: Progress, redraw: bool = True) -> MadeFont:
     content = font.content
     present = set(style.base.drawn(style.base.characters)) if style.base else set()
-    present |= {space for space in " \u00a0\u3000" if style.base and space in style.base.characters}
+    present |= {space for space in SPACES if style.base and space in style.base.characters}
     needed = [each for each in dict.fromkeys(wanted) if each not in present]
 
     _HanziDrawer(font, style, style.em, content, progress).draw([each for each in needed if HANZI.match(each)], redraw)
