@@ -29,7 +29,7 @@ from fontgan_tf.glyphs.presets import PRESETS
 from fontgan_tf.handwriting.fewshot.presets import FewShotConfig
 from fontgan_tf.handwriting.paper.presets import BACKBONES
 from fontgan_tf.training.run_folder import GENERATOR, LOG, claimed
-from fontgan_tf.training.turns import Turn, own_turn
+from fontgan_tf.training.turns import Turn
 from fontgan_tf.weights_format import WEIGHTS
 
 RECORD, RECORD_VERSION = "run.json", 1
@@ -37,7 +37,7 @@ FONT, HANDWRITING = "font_transfer", "handwriting"
 LEAST_SHARE = 0.5  # of its full time; a later job is left out rather than cut all shorter than this
 _LEAST_ROUNDED, _COARSEST_STEP = 100_000, 1 / 6  # weights in a kernel; of their standard deviation
 _STOPPED = "stopped at its time limit; the same command resumes it, and a larger --overhead gives it longer"
-# Tuning Triton's matrix products, and checking each tuned kernel's results, is most of the time of compiling.
+# Tuning Triton's matrix products, and checking each tuned kernel's results, both lengthen compiling.
 _XLA_FLAGS = ("--xla_gpu_enable_triton_gemm=false", "--xla_gpu_autotune_level=1")
 
 
@@ -246,10 +246,9 @@ def train(
             compiled, reserved, saving = time.monotonic() + 60 * overhead, reserved - overhead, []
             for turn in turns.values():
                 turn.compiled_within(compiled - time.monotonic())
-            with own_turn():
-                for job, turn in turns.items():
-                    reserved -= planned[job]  # A job may use what earlier ones left over, but nothing of later ones'.
-                    saving.append(pool.submit(finish, job, turn, turn.take(end - 60 * reserved - time.monotonic())))
+            for job, turn in turns.items():
+                reserved -= planned[job]  # A job may use what earlier ones left over, but nothing of later ones'.
+                saving.append(pool.submit(finish, job, turn, turn.take(end - 60 * reserved - time.monotonic())))
             for each in saving:
                 each.result()
     raise_failures(failures)

@@ -18,7 +18,6 @@ import numpy as np
 
 from fontgan_tf.training import devices, loop
 from fontgan_tf.training.step import SKIPPED, Step, precision, step_class
-from fontgan_tf.training.turns import own_turn
 
 _STEPS, _ROUNDS = 30, 2
 
@@ -51,14 +50,9 @@ def measure(recipe: loop.Recipe, *_: Any, **__: Any) -> NoReturn:
     live = loop.prefetched(recipe.batches, 0, 1)
     sources = {"live": live, "cached": repeat(next(live))}
     seconds_a_step(step, live, 2 * step.optimiser.period)
-    if recipe.sheet:  # so that a run which follows finds everything in the compilation cache
-        step.synchronise()
-        recipe.sheet(step.objective.generator)
-    matrix_rate()
-    with own_turn():
-        rounds = [[seconds_a_step(step, source, _STEPS) for source in sources.values()] for _ in range(_ROUNDS)]
-        rates = {f"{name}_steps_per_second": 1 / least for name, least in zip(sources, np.min(rounds, 0), strict=True)}
-        rates["matrix_gflop_per_second"] = matrix_rate()
+    rounds = [[seconds_a_step(step, source, _STEPS) for source in sources.values()] for _ in range(_ROUNDS)]
+    rates = {f"{name}_steps_per_second": 1 / least for name, least in zip(sources, np.min(rounds, 0), strict=True)}
+    rates["matrix_gflop_per_second"] = matrix_rate()
     record = {"arguments": sys.argv[2:], "hardware": devices.describe_hardware()}
     Path(sys.argv[1]).write_text(json.dumps(record | {k: round(v, 2) for k, v in rates.items()}, indent=2) + "\n")
     sys.exit(0)

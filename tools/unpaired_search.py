@@ -26,7 +26,6 @@ from fontgan_tf.progress import silent
 from fontgan_tf.training import devices
 from fontgan_tf.training.loop import prefetched
 from fontgan_tf.training.step import precision, step_class
-from fontgan_tf.training.turns import own_turn
 
 SMALL = UnpairedConfig(size=64, width=32, batch=32, learning_rate=1.5e-3)
 CHANGES: tuple[dict[str, Any], ...] = (
@@ -74,16 +73,14 @@ def main(
         with step.optimiser.averaged() as generator:
             return draw_test(generator, test, silent)
 
-    trial(best, 2)
     rows, outputs = [], []
-    with own_turn():
-        for change in CHANGES:
-            outputs.append(trial(replace(best, **change), steps))
-            match = float(similarity.style_match(outputs[-1], test.truth).mean())
-            rows.append({"change": change, "style_match": round(match, 4), "kept": match > highest})
-            typer.echo(rows[-1])
-            if match > highest:
-                best, highest = replace(best, **change), match
+    for change in CHANGES:
+        outputs.append(trial(replace(best, **change), steps))
+        match = float(similarity.style_match(outputs[-1], test.truth).mean())
+        rows.append({"change": change, "style_match": round(match, 4), "kept": match > highest})
+        typer.echo(rows[-1])
+        if match > highest:
+            best, highest = replace(best, **change), match
     with ThreadPoolExecutor() as pool:
         scores = pool.map(partial(_other_scores, truth=test.truth), outputs)
         rows = [row | more for row, more in zip(rows, scores, strict=True)]
