@@ -10,7 +10,7 @@ from fontTools.ttLib import TTFont, newTable
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.fonts import tables
-from fontgan_tf.fonts.encoding import bounds, charstring, truetype_glyph
+from fontgan_tf.fonts.encoding import TrueTypeGlyph, bounds, charstring
 from fontgan_tf.fonts.glyph import EM_BOTTOM, EM_TOP, UNITS_PER_EM, Glyph
 from fontgan_tf.ink.outline import Outline
 
@@ -89,7 +89,7 @@ def add_glyphs(font: TTFont, glyphs: Mapping[str, Glyph]) -> None:
     if "CFF " in font:
         _add_charstrings(font, glyphs, order)
     else:
-        font["glyf"].glyphs |= {name: truetype_glyph(glyph) for name, glyph in glyphs.items()}
+        font["glyf"].glyphs |= {name: TrueTypeGlyph(glyph) for name, glyph in glyphs.items()}
         maxp, outlines = font["maxp"], [glyph.outline for glyph in glyphs.values()]
         maxp.maxPoints = max([maxp.maxPoints, *(len(outline.points) for outline in outlines)])
         maxp.maxContours = max([maxp.maxContours, *(len(outline.sizes) for outline in outlines)])

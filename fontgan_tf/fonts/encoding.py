@@ -1,67 +1,84 @@
-"""Glyphs as TrueType and CFF store them."""
+"""Glyphs as TrueType and CFF store them.
 
-from weakref import WeakKeyDictionary
+A glyph's points are coded all at once. fontTools takes them one by one, which costs about as much as tracing them.
+"""
+
+import struct
 
 import numpy as np
-from fontTools.misc.psCharStrings import T2CharString
-from fontTools.ttLib.tables import _g_l_y_f, ttProgram
+from fontTools.misc.psCharStrings import T2CharString, encodeIntT2
+from fontTools.ttLib.tables import _g_l_y_f
 
 from fontgan_tf.fonts.glyph import Glyph
+from fontgan_tf.ink.contours import spread
+from fontgan_tf.ink.outline import Outline
 
-# A CFF operator takes at most 48 numbers, and the first also takes the width.
-_MAX_OPERANDS = 48
-# A packed glyph takes a fifth of the memory. It is kept because a font is built again for its specimen.
-_packed: WeakKeyDictionary[Glyph, bytes] = WeakKeyDictionary()
+_MAX_OPERANDS = 48  # of a CFF operator
+_MOVE, _LINES, _CURVES, _END = (
+    T2CharString.opcodes[name][0] for name in ("rmoveto", "rlineto", "rrcurveto", "endchar")
+)
+_SHORT, _SAME_OR_POSITIVE = (_g_l_y_f.flagXShort, _g_l_y_f.flagYShort), (_g_l_y_f.flagXsame, _g_l_y_f.flagYsame)
+_LONGEST_RUN = 256  # of points that share one flag
 
 
-def truetype_glyph(glyph: Glyph) -> _g_l_y_f.Glyph:
-    """Quadratic, with outer contours clockwise."""
-    if glyph not in _packed:
-        _packed[glyph] = _pack(glyph) if glyph.outline else b""
-    return _g_l_y_f.Glyph(_packed[glyph])
+class TrueTypeGlyph(_g_l_y_f.Glyph):
+    """A glyph as the glyf table holds it, quadratic and with outer contours clockwise, and the `source` of it."""
+
+    def __init__(self, source: Glyph) -> None:
+        super().__init__(_pack(source) if source.outline else b"")
+        self.source = source
 
 
 def _pack(glyph: Glyph) -> bytes:
-    stored = _g_l_y_f.Glyph()
-    stored.numberOfContours = len(glyph.outline.sizes)
-    stored.endPtsOfContours = (np.cumsum(glyph.outline.sizes) - 1).tolist()
-    stored.flags = bytearray(glyph.outline.on_curve.tobytes())
-    stored.coordinates = _g_l_y_f.GlyphCoordinates()
-    stored.coordinates.array.frombytes(glyph.font_points().astype(np.float64).tobytes())
-    stored.xMin, stored.yMin, stored.xMax, stored.yMax = bounds(glyph)
-    stored.program = ttProgram.Program()
-    stored.program.fromBytecode(b"")
-    return stored.compile(None, recalcBBoxes=False)
+    outline, steps = glyph.outline, np.diff(glyph.font_points(), axis=0, prepend=0)
+    sizes = (steps != 0).astype(int) + (np.abs(steps) > 0xFF)  # in bytes; one byte leaves its sign to the flags
+    flags = outline.on_curve + (sizes == 1) @ _SHORT + ((sizes < 2) & (steps >= 0)) @ _SAME_OR_POSITIVE
+    starts = np.flatnonzero((np.diff(flags, prepend=-1) != 0) | (np.arange(len(flags)) % _LONGEST_RUN == 0))
+    flags, repeats = flags[starts], np.diff(starts, append=len(flags)) - 1
+    runs = last_bytes(np.where(repeats, (flags | _g_l_y_f.flagRepeat) << 8 | repeats, flags), 1 + (repeats > 0))
+    head = struct.pack(f">5h{len(outline.sizes)}H2x", len(outline.sizes), *bounds(glyph), *np.cumsum(outline.sizes) - 1)
+    return head + runs + last_bytes(np.where(sizes == 1, np.abs(steps), steps).T, sizes.T)
+
+
+def last_bytes(numbers: np.ndarray, counts: np.ndarray) -> bytes:
+    """So many of each number's four bytes, with the most significant first."""
+    all_bytes = numbers.astype(">u4", order="C")[..., None].view(np.uint8)
+    return all_bytes[np.arange(4, 0, -1) <= counts[..., None]].tobytes()
 
 
 def charstring(glyph: Glyph, nominal_width: int = 0) -> T2CharString:
     """Cubic, with outer contours anticlockwise."""
-    program: list[int | str] = [glyph.advance - nominal_width]
-    pen, last_contour, operands = [0, 0], None, 0
-    for contour, straight, start, end, steps in _reversed_cubics(glyph):
-        if contour != last_contour:
-            program += [start[0] - pen[0], start[1] - pen[1], "rmoveto"]
-        operator, numbers = ("rlineto", [end[0] - start[0], end[1] - start[1]]) if straight else ("rrcurveto", steps)
-        if program[-1] == operator and operands + len(numbers) <= _MAX_OPERANDS:
-            program.pop()
-        else:
-            operands = 0
-        program += [*numbers, operator]
-        pen, last_contour, operands = end, contour, operands + len(numbers)
-    stored = T2CharString(program=[*program, "endchar"])
-    stored.compile()
-    return stored
+    width = encodeIntT2(glyph.advance - nominal_width)
+    return T2CharString(width + (_reversed_cubics(glyph.outline) if glyph.outline else b"") + bytes([_END]))
 
 
-def _reversed_cubics(glyph: Glyph) -> list[tuple[int, bool, list[int], list[int], list[int]]]:
-    if not glyph.outline:
-        return []
-    *points, contour = glyph.outline.segments()
+def _reversed_cubics(outline: Outline) -> bytes:
+    """A row for each segment holds a move, its own steps and their operator. What is not needed gets no bytes."""
+    *points, contour = outline.segments()
     end, control, start = (array[::-1] * np.array([1, -1]) for array in points)
     cubic = np.rint([start, (start + 2 * control) / 3, (end + 2 * control) / 3, end]).astype(int)
-    steps = np.diff(cubic, axis=0).transpose(1, 0, 2).reshape(-1, 6)
-    straight = (start + end == 2 * control).all(axis=1)
-    return list(zip(*(array.tolist() for array in (contour[::-1], straight, cubic[0], cubic[3], steps)), strict=True))
+    straight, opens = (start + end == 2 * control).all(axis=1), np.diff(contour[::-1], prepend=-1) != 0
+    cubic[1, straight] = cubic[3, straight]
+    moves = cubic[0] - np.vstack([(0, 0), cubic[3, :-1]])
+    codes, sizes = _cff_numbers(np.hstack([moves, *np.diff(cubic, axis=0)]))
+    sizes[~opens, :2] = sizes[straight, 4:] = 0
+
+    # Segments of one kind share an operator, which follows the last of them.
+    starts = np.flatnonzero(opens | np.diff(straight, prepend=False))
+    rank = spread(np.diff(starts, append=len(opens)))[1] % np.where(straight, _MAX_OPERANDS // 2, _MAX_OPERANDS // 6)
+    codes = np.column_stack(
+        [codes[:, :2], np.full(len(opens), _MOVE), codes[:, 2:], np.where(straight, _LINES, _CURVES)]
+    )
+    return last_bytes(codes, np.column_stack([sizes[:, :2], opens, sizes[:, 2:], np.roll(rank, -1) == 0]))
+
+
+def _cff_numbers(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each 16-bit value's code in a Type 2 charstring, and how many bytes that has."""
+    size = np.abs(values)
+    form = (size > 107).astype(int) + (size > 1131)
+    return form.choose(
+        [values + 139, np.where(values > 0, 0xF700, 0xFB00) + size - 108, 0x1C0000 | values & 0xFFFF]
+    ), form + 1
 
 
 def bounds(glyph: Glyph, *, of_curves: bool = False) -> tuple[int, int, int, int]:

@@ -8,11 +8,16 @@ import io
 import struct
 
 import brotli
+import numpy as np
 from fontTools.ttLib import TTFont, woff2
+
+from fontgan_tf.fonts.encoding import TrueTypeGlyph, last_bytes
+from fontgan_tf.fonts.glyph import Glyph
 
 _QUALITY = 9
 _LOSSLESSLY_CONVERTED = 1 << 11  # of the head table's flags
 _GLYPH_ALIGNMENT = 4  # what decoders rebuild the outlines with
+_OFF_CURVE, _NO_INSTRUCTIONS = 0x80, b"\0"
 _HEADER = struct.Struct(">4s4sLHHLL24x")
 
 
@@ -24,7 +29,7 @@ def woff2_bytes(font: TTFont) -> bytes:
     font.save(sfnt := io.BytesIO())
     saved = TTFont(sfnt)
     tags = sorted(tag for tag in saved.reader.tables if tag != "DSIG")  # a signature would not survive the transform
-    transformed = _transformed_outlines(saved) if "glyf" in tags else {}
+    transformed = _transformed_outlines(font, saved) if "glyf" in tags else {}
     directory, tables = b"", []
     for tag in tags:
         original = saved.reader[tag]
@@ -41,9 +46,49 @@ def woff2_bytes(font: TTFont) -> bytes:
     return header + directory + packed + padding
 
 
-def _transformed_outlines(font: TTFont) -> dict[str, bytes]:
+def _transformed_outlines(font: TTFont, saved: TTFont) -> dict[str, bytes]:
     """What stands for the glyf and loca tables: nothing, if the outlines are of a kind that has no transform."""
-    outlines = woff2.WOFF2GlyfTable()
-    outlines.decompile(font.reader["glyf"], font)
-    data = outlines.transform(font)
+    stored = enumerate(map(font["glyf"].glyphs.get, font.getGlyphOrder()))
+    outlines = _Outlines({number: glyph.source for number, glyph in stored if isinstance(glyph, TrueTypeGlyph)})
+    outlines.decompile(saved.reader["glyf"], saved)
+    data = outlines.transform(saved)
     return {} if data is None else {"glyf": data, "loca": b""}
+
+
+class _Outlines(woff2.WOFF2GlyfTable):
+    """fontTools' transform, which need not unpack, point by point, the glyphs whose outlines are at hand."""
+
+    def __init__(self, sources: dict[int, Glyph]) -> None:
+        super().__init__()
+        self._sources = sources
+
+    def _encodeGlyph(self, number: int) -> None:
+        if number == 0:  # Adding to bytes would copy all the earlier glyphs each time.
+            self.flagStream, self.glyphStream = bytearray(), bytearray()
+        glyph = self._sources.get(number)
+        if glyph is None or not glyph.outline:
+            super()._encodeGlyph(number)
+            return
+        flags, steps = _triplets(np.diff(glyph.font_points(), axis=0, prepend=0))
+        self.nContourStream += struct.pack(">h", len(glyph.outline.sizes))
+        self.nPointsStream += b"".join(map(woff2.pack255UShort, glyph.outline.sizes.tolist()))
+        self.flagStream += (flags + _OFF_CURVE * ~glyph.outline.on_curve).astype(np.uint8).tobytes()
+        self.glyphStream += steps + _NO_INSTRUCTIONS
+
+
+def _triplets(steps: np.ndarray) -> tuple[np.ndarray, bytes]:
+    """The flags and bytes of (n, 2) steps from point to point, by section 5.2 of the standard."""
+    (x, y), (right, up) = np.abs(steps.T), steps.T >= 0
+    signs, longer, less_x, less_y = right + 2 * up, np.maximum(x, y), x - 1, y - 1
+    # For each form: the steps that it can hold, its flag, its number, and how many bytes of that are kept.
+    fits, flags, numbers, counts = zip(
+        ((x == 0) & (y < 1280), 2 * (y >> 8) + up, y, 1),
+        ((y == 0) & (x < 1280), 10 + 2 * (x >> 8) + right, x, 1),
+        (longer <= 64, 20 + 16 * (less_x >> 4) + 4 * (less_y >> 4) + signs, less_x << 4 | less_y & 0xF, 1),
+        (longer <= 768, 84 + 12 * (less_x >> 8) + 4 * (less_y >> 8) + signs, less_x << 8 | less_y & 0xFF, 2),
+        (longer < 4096, 120 + signs, x << 12 | y, 3),
+        (longer >= 4096, 124 + signs, x << 16 | y, 4),
+        strict=True,
+    )
+    form = np.argmax(fits, axis=0)
+    return form.choose(flags), last_bytes(form.choose(numbers), form.choose(counts))

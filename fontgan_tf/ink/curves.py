@@ -1,6 +1,6 @@
 """Ink images as clean curves: smooth, with sharp corners kept, and never crossing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import scipy  # loads its parts on first use, which keeps refusals quick
@@ -31,17 +31,33 @@ def trace_outlines(
 
     With a `grid`, every point is a multiple of it, so that rounding to a font's units later cannot make curves cross.
     """
-    outlines: list[Outline] = []
-    batch: list[np.ndarray] = []
-    for index, image in enumerate(images, 1):
-        batch.append(image)
-        if sum(item.size for item in batch) >= BATCH_PIXELS or index == len(images):
-            outlines += _trace(batch, tolerance, min_area, grid)
-            batch = []
-    return outlines
+    outlines: dict[int, Outline] = {}
+    pending = dict(enumerate(images))
+    for mends in range(MAX_MENDS + 1):
+        dabbed = {}
+        for batch in _batches(pending):
+            traced = _trace([pending[index] for index in batch], tolerance, min_area, grid)
+            outlines.update(zip(batch, traced, strict=True))
+            # Curves cross only where two edges all but touch. A dab of ink there settles whether they do.
+            for rank, places in _crossed(traced, max(pending[index].shape[1] for index in batch)):
+                dabbed[batch[rank]] = _dab(pending[batch[rank]], places, 0.8 + 0.3 * mends)
+        pending = dabbed
+    return list(outlines.values())
 
 
-def _trace(images: list[np.ndarray], tolerance: float, min_area: float, grid: float, mends: int = 0) -> list[Outline]:
+def _batches(images: dict[int, np.ndarray]) -> Iterator[list[int]]:
+    batch, pixels = [], 0
+    for index, image in images.items():
+        batch.append(index)
+        pixels += image.size
+        if pixels >= BATCH_PIXELS:
+            yield batch
+            batch, pixels = [], 0
+    if batch:
+        yield batch
+
+
+def _trace(images: list[np.ndarray], tolerance: float, min_area: float, grid: float) -> list[Outline]:
     polygons = [trace_polygons(image, min_area) for image in images]
     if not any(polygons):
         return [Outline() for _ in images]
@@ -50,19 +66,17 @@ def _trace(images: list[np.ndarray], tolerance: float, min_area: float, grid: fl
     contour_cuts = np.cumsum([len(shape) for shape in polygons])[:-1]
     point_cuts = np.append(0, np.cumsum(whole.sizes))[contour_cuts]
     parts = np.split(points, point_cuts), np.split(whole.on_curve, point_cuts), np.split(whole.sizes, contour_cuts)
-    outlines = [Outline(*part) for part in zip(*parts, strict=True)]
-    if mends == MAX_MENDS:
-        return outlines
+    return [Outline(*part) for part in zip(*parts, strict=True)]
 
-    # Curves cross only where two edges all but touch. A dab of ink there settles whether they do.
-    stride = max(image.shape[1] for image in images) + 4 * PIECE_LENGTH
+
+def _crossed(outlines: list[Outline], width: int) -> list[tuple[int, np.ndarray]]:
+    """The index of each outline that crosses itself, with the places where it does. None is wider than `width`."""
+    if not any(outlines):
+        return []
+    stride = width + 4 * PIECE_LENGTH
     places = crossings(Outline.combine([each.placed(offset=(stride * n, 0)) for n, each in enumerate(outlines)]))
     owners = ((places[:, 0] + 2 * PIECE_LENGTH) // stride).astype(int)
-    crossed = np.unique(owners).tolist()
-    dabbed = [_dab(images[n], places[owners == n] - (stride * n, 0), 0.8 + 0.3 * mends) for n in crossed]
-    for index, outline in zip(crossed, _trace(dabbed, tolerance, min_area, grid, mends + 1), strict=True):
-        outlines[index] = outline
-    return outlines
+    return [(n, places[owners == n] - (stride * n, 0)) for n in np.unique(owners).tolist()]
 
 
 def _dab(image: np.ndarray, places: np.ndarray, radius: float) -> np.ndarray:
