@@ -99,8 +99,11 @@ def _from_pictures(paths: list[Path], text: str | None, progress: Progress) -> S
     samples = Samples(read.images, list(read.labels), list(read.sources), list(read.rejected))
     # Samples are framed as if they were of the usual size, which 口, 日 and 小 are not.
     hanzi = samples.hanzi()
-    usual = kai().render(label for label in hanzi.labels[:_SIZE_SAMPLE] if label)[1]
-    if len(usual) < min(len(hanzi), _SIZE_SAMPLE) or not len(usual):
+    labels = hanzi.labels[:_SIZE_SAMPLE]
+    if not labels or not all(labels):
+        return samples
+    usual = kai().render(filter(None, labels))[1]
+    if len(usual) < len(labels):
         return samples
     now, wanted = (Frame.fit([box for box in map(ink_box, each) if box]) for each in (hanzi.images, usual))
     scale = now.scale / wanted.scale

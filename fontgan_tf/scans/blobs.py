@@ -18,8 +18,10 @@ class Blobs:
 
     def __init__(self, mask: np.ndarray) -> None:
         self.labels, self.count = scipy.ndimage.label(mask, np.ones((3, 3)))
-        self.ys, self.xs = np.divmod(np.flatnonzero(mask), mask.shape[1])
-        self.owners = self.labels[self.ys, self.xs] - 1
+        pixels = np.flatnonzero(mask)
+        self.ys = pixels // mask.shape[1]
+        self.xs = pixels - self.ys * mask.shape[1]
+        self.owners = self.labels.take(pixels).astype(np.intp) - 1
         self.areas = np.bincount(self.owners, minlength=self.count)
 
     def mean(self, values: np.ndarray) -> np.ndarray:
@@ -49,7 +51,7 @@ class Blobs:
 
         Area over spread is 1 for a solid square and less for a hollow one, from whatever angle it is photographed.
         """
-        x, y = (np.stack([self.xs, self.ys], axis=1) + 0.5 - self.centres[self.owners]).T
+        x, y = self.xs - (self.centres[:, 0] - 0.5)[self.owners], self.ys - (self.centres[:, 1] - 0.5)[self.owners]
         determinant = (self.mean(x * x) + 1 / 12) * (self.mean(y * y) + 1 / 12) - self.mean(x * y) ** 2
         return 12 * np.sqrt(determinant)
 
