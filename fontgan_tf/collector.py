@@ -13,5 +13,8 @@ def collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        if not gc.get_freeze_count():  # Freezing and thawing moves them to the generation that is seldom collected.
+            gc.freeze()
+            gc.unfreeze()
         if was_on:
             gc.enable()

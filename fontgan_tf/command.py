@@ -1,5 +1,6 @@
 """What every command line of the package has in common."""
 
+import atexit
 import gc
 import io
 import os
@@ -26,6 +27,7 @@ def run(app: typer.Typer) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Chinese name, piped on Windows
     sys.meta_path.insert(0, _TensorFlowFinder())
+    atexit.register(gc.freeze)  # Collecting a model's graphs one by one would only delay the exit.
     try:
         app()
     except FontganError as error:
