@@ -1,17 +1,15 @@
 """Running a glyph generator on uint8 pictures (N, 128, 128), ink 255 on paper 0."""
 
 import weakref
-from collections.abc import Callable
 
 import numpy as np
 from keras import ops
 
 from fontgan_tf.glyphs.generator import GlyphGenerator
-from fontgan_tf.layers.inference import compiled, in_batches, tensorflow_on_cpu
+from fontgan_tf.layers.fast_graph import FastGraph
+from fontgan_tf.layers.inference import in_batches, streams_here
 from fontgan_tf.layers.pixels import to_ink
-from fontgan_tf.layers.streams import stream_count
 from fontgan_tf.layers.tensor import Tensor
-from fontgan_tf.layers.winograd import Winograd
 
 _BATCH = 8  # small enough for the activations to stay in a CPU's cache
 
@@ -35,10 +33,9 @@ class Painter:
         def sample(content: Tensor, style: Tensor) -> Tensor:
             return _pixels(model.sample(to_ink(content), style))
 
-        self._winograd = winograd = Winograd(generator)
-        self._transfer = compiled(winograd.applied(transfer), model, (0, 1, 1))
-        self._sample = compiled(winograd.applied(sample), model, (0, 1, 0))
-        self._decode = compiled(winograd.applied(decode), model, (0, 1, 0, 1, 1, 0))
+        self._transfer = FastGraph(transfer, model, (1, 1), exact=True)
+        self._sample = FastGraph(sample, model, (1, 0), exact=False)
+        self._decode = FastGraph(decode, model, (1, 0, 1, 1, 0), exact=False)
 
     def describe(self, references: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         # A style needs this once or twice, so compiling it would cost more than it saved.
@@ -47,18 +44,18 @@ class Painter:
 
     def transfer(self, content: np.ndarray, references: np.ndarray) -> np.ndarray:
         # Each batch encodes the references again, so these batches are larger.
-        return self._draw(self._transfer, 2 * _BATCH, content, references)
+        return _draw(self._transfer, 2 * _BATCH, content, references)
 
     def sample(self, content: np.ndarray, style: np.ndarray) -> np.ndarray:
-        return self._draw(self._sample, _BATCH, content, style)
+        return _draw(self._sample, _BATCH, content, style)
 
     def decode(self, content: np.ndarray, *style: np.ndarray) -> np.ndarray:
-        return self._draw(self._decode, _BATCH, content, *style)
+        return _draw(self._decode, _BATCH, content, *style)
 
-    def _draw(self, graph: Callable[..., np.ndarray], size: int, content: np.ndarray, *style: np.ndarray) -> np.ndarray:
-        kernels = self._winograd.kernels()
-        streams = stream_count() if tensorflow_on_cpu() else 1
-        return in_batches(lambda batch: graph(kernels, batch, *style), content, size, streams)
+
+def _draw(fast: FastGraph, size: int, content: np.ndarray, *style: np.ndarray) -> np.ndarray:
+    graph = fast.current()
+    return in_batches(lambda batch: graph(batch, *style), content, size, streams_here())
 
 
 _painters: weakref.WeakKeyDictionary[GlyphGenerator, Painter] = weakref.WeakKeyDictionary()

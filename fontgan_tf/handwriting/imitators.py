@@ -61,7 +61,7 @@ class FewShotImitator:
     frame: Frame = "lines"
 
     def __init__(self, generator: LineGenerator) -> None:
-        self._scribe = Scribe(generator)
+        self._scribe = Scribe(generator, exact=True)
 
     def words(self, texts: Sequence[str], corpus: WordCorpus, references: np.ndarray) -> list[np.ndarray]:
         return [_without_margins(ink) for ink in self._draw(texts, corpus, references)]

@@ -14,12 +14,11 @@ from fontgan_tf.handwriting.fewshot import windows
 from fontgan_tf.handwriting.fewshot.generator import LineGenerator
 from fontgan_tf.handwriting.fewshot.speller import NOISE
 from fontgan_tf.ink.line_frame import HEIGHT
-from fontgan_tf.layers.inference import compiled
+from fontgan_tf.layers.fast_graph import FastGraph
+from fontgan_tf.layers.inference import compiled_later, streams_here
 from fontgan_tf.layers.normalisation import rms_normalise
 from fontgan_tf.layers.pixels import to_ink
-from fontgan_tf.layers.streams import stream_count
 from fontgan_tf.layers.tensor import Tensor
-from fontgan_tf.layers.winograd import Winograd
 from fontgan_tf.weights import load_model
 
 SHIPPED_WEIGHTS = ASSETS / "weights" / "handwriting.npz"
@@ -49,15 +48,15 @@ class Scribe:
 
     Args:
         generator: A generator, or the file of its weights.
+        exact: Paints in float32, even on a CPU on which 8-bit integers are quicker.
     """
 
-    def __init__(self, generator: LineGenerator | PathLike = SHIPPED_WEIGHTS) -> None:
+    def __init__(self, generator: LineGenerator | PathLike = SHIPPED_WEIGHTS, exact: bool = False) -> None:
         model = generator if isinstance(generator, LineGenerator) else load_model(generator, LineGenerator)[0]
         self.generator, self.alphabet = model, model.alphabet
-        self._encode = compiled(partial(encode_style, model), model, varying=(0,))  # Fixed sizes trace quicker.
-        self._spell = compiled(partial(windows.spell, model), model, varying=(1, 2, 1))
-        self._winograd = Winograd(model.painter)
-        self._paint = compiled(self._winograd.applied(partial(windows.paint, model)), model, varying=(0, 2, 2, 0, 2, 0))
+        self._encode = compiled_later(partial(encode_style, model), model, (0,), after=2)  # Fixed sizes trace quicker.
+        self._spell = compiled_later(partial(windows.spell, model), model, (1, 2, 1), after=2)
+        self._paint = FastGraph(partial(windows.paint, model), model, (2, 2, 0, 2, 0), exact)
 
     def draw(self, texts: Sequence[str], strips: np.ndarray, seed: int = 0) -> list[np.ndarray]:
         """Each text as (64, W) uint8 ink with margins of 16 pixels, in the style of (K, 64, 256) uint8 strips."""
@@ -96,18 +95,18 @@ class Scribe:
         noise[[character.islower() for character in text]] *= noise_gain
         letters = self._spell(ids, style.memories, noise)
         at, *plan = map(np.asarray, windows.plan_windows(np.concatenate(spaced, dtype=np.float32)))
-        kernels = self._winograd.kernels()
+        graph = self._paint.current()
 
         def paint(first: int) -> np.ndarray:
             pair = slice(first, first + windows.PAIR)
-            return self._paint(kernels, letters[at[pair]], *(part[pair] for part in plan), style.vector)
+            return graph(letters[at[pair]], *(part[pair] for part in plan), style.vector)
 
         return _painted(paint, range(0, len(at), windows.PAIR), sizes)
 
 
 def _painted(paint: Callable[[int], np.ndarray], pairs: range, sizes: Sequence[int]) -> Iterator[np.ndarray]:
     """The (x, 64) stretches of a line, joined and cut into images of `sizes`, each as soon as it is complete."""
-    pool = ThreadPoolExecutor(stream_count())
+    pool = ThreadPoolExecutor(streams_here())
     try:
         stretches, uncut = pool.map(paint, pairs), np.zeros((0, HEIGHT), np.uint8)
         for size in sizes:

@@ -1,6 +1,7 @@
 """Running a model's functions quickly on NumPy arrays."""
 
 import functools
+import itertools
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +12,7 @@ import keras
 import numpy as np
 from keras import ops
 
+from fontgan_tf.layers.streams import stream_count
 from fontgan_tf.layers.tensor import Tensor
 
 
@@ -67,12 +69,34 @@ def _traced_once(traced: Any, varying: Sequence[int]) -> Callable[..., Any]:
     return run
 
 
+def compiled_later(
+    function: Callable[..., Any], model: keras.Layer, varying: Sequence[int], after: int
+) -> Callable[..., Any]:
+    """`compiled`, except that on a CPU its first calls run the same operations without a graph.
+
+    Tracing a deep, small network takes as long as several such calls, and a short job needs no more.
+    """
+    graph, calls = compiled(function, model, varying), itertools.count()
+
+    def run(*arguments: np.ndarray) -> Any:
+        if next(calls) >= after or not tensorflow_on_cpu():
+            return graph(*arguments)
+        return keras.tree.map_structure(np.asarray, function(*map(ops.convert_to_tensor, arguments)))
+
+    return run
+
+
 def tensorflow_on_cpu() -> bool:
     if keras.backend.backend() != "tensorflow":
         return False
     import tensorflow as tf
 
     return not tf.config.get_visible_devices("GPU")
+
+
+def streams_here() -> int:
+    """How many batches to run at once. JAX and a GPU share out each batch themselves."""
+    return stream_count() if tensorflow_on_cpu() else 1
 
 
 def in_batches(

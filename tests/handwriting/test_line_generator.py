@@ -74,7 +74,7 @@ def test_windows_cover_a_line_in_pairs_with_little_to_spare(length):
 
 
 def test_windows_join_without_seams():
-    scribe = load_scribe()
+    scribe = Scribe(load_scribe().generator, exact=True)
     generator, style, text = scribe.generator, scribe.encode(STRIPS[None]), "mmmmm woman wwwww "
     ids, widths = scribe.alphabet.encode([text] * 2), np.float32([scribe.advances(text, style)] * 2)
     (drawn,) = scribe.draw_at([text[:-1]], [widths[0, :-1]], style, np.random.default_rng(0), noise_gain=0)
@@ -82,6 +82,19 @@ def test_windows_join_without_seams():
     letters = generator.speller(ids, style.memories[[0, 0]], np.zeros((2, len(text), NOISE), np.float32))
     whole = generator.painter(letters, spread(widths, np.float32([40 + windows.MARGIN] * 2), 160), style.vector[None])
     assert np.abs(np.asarray(tf.sigmoid(whole))[0, :, 40 : 40 + drawn.shape[1], 0] * 255 - drawn).max() < 8
+
+
+def test_the_quickest_arithmetic_draws_the_same_ink():
+    text = ["Sphinx of black quartz, judge my vow 1234567890"]
+    (quick,), (exact,) = (s.draw(text, STRIPS) for s in (load_scribe(), Scribe(load_scribe().generator, exact=True)))
+    assert ((quick > 127) & (exact > 127)).sum() > 0.97 * ((quick > 127) | (exact > 127)).sum()
+    assert quick.mean() == pytest.approx(exact.mean(), rel=0.01)
+
+
+def test_the_first_drawings_equal_those_of_the_compiled_graphs():
+    scribe = Scribe(load_scribe().generator)
+    first, _, third = (scribe.draw(["the same every time"], STRIPS)[0] for _ in range(3))
+    np.testing.assert_array_equal(first, third)
 
 
 def test_a_long_text_is_drawn_to_its_end():
@@ -95,7 +108,7 @@ def test_texts_are_cut_apart_where_they_end_whatever_the_threads(tiny, monkeypat
     together = scribe.draw(texts, STRIPS)
     style = scribe.encode(STRIPS[None])
     assert [image.shape[1] for image in together] == [np.ceil(scribe.advances(t, style).sum()) + 32 for t in texts]
-    monkeypatch.setattr("fontgan_tf.handwriting.scribe.stream_count", lambda: 1)
+    monkeypatch.setattr("fontgan_tf.handwriting.scribe.streams_here", lambda: 1)
     np.testing.assert_array_equal(np.hstack(scribe.draw(texts, STRIPS)), np.hstack(together))
 
 

@@ -7,8 +7,8 @@ from keras import layers, ops
 from fontgan_tf.layers.configured import Composite, serializable
 from fontgan_tf.layers.normalisation import InstanceNorm
 from fontgan_tf.layers.pixels import space_to_depth
+from fontgan_tf.layers.replaceable import ReplaceableConv
 from fontgan_tf.layers.tensor import Tensor
-from fontgan_tf.layers.winograd import WideConv
 
 CELLS = 16
 _LOG_VARIANCE_OFFSET = -4.0  # style codes start out nearly free of noise
@@ -16,11 +16,11 @@ _LOG_VARIANCE_OFFSET = -4.0  # style codes start out nearly free of noise
 
 def linear_conv(filters: int, size: int = 3, stride: int = 1) -> layers.Conv2D:
     """A convolution without a bias, which the normalisation after it would remove."""
-    return WideConv(filters, size, stride, "same", use_bias=False)
+    return ReplaceableConv(filters, size, stride, "same", use_bias=False)
 
 
 def relu_conv(filters: int, size: int = 3, stride: int = 1) -> layers.Conv2D:
-    return layers.Conv2D(filters, size, stride, "same", activation="relu", kernel_initializer="he_normal")
+    return ReplaceableConv(filters, size, stride, "same", activation="relu", kernel_initializer="he_normal")
 
 
 @serializable
