@@ -15,6 +15,7 @@ from fontgan_tf.layers.tensor import Tensor
 
 _TOP_INPUT, _TOP_WEIGHT = 255, 127
 _LEAST_CHANNELS = 32  # Narrower layers are a model's first and last, where rounding shows most and saves least.
+_AVX2 = {"AVX2", "X86_V3"}  # as NumPy names it, before and from 2.4
 _TINY = 1e-20
 _IMAGES = tf.TensorSpec((None,) * 4)
 
@@ -22,14 +23,17 @@ _IMAGES = tf.TensorSpec((None,) * 4)
 @functools.cache
 def available() -> bool:
     """Whether the sums are exact here. Without oneDNN there is no such operation, and without VNNI it overflows."""
-    shape = (2, 1, 1, _LEAST_CHANNELS)
-    kernel = np.full((1, 1, _LEAST_CHANNELS, _LEAST_CHANNELS), _TOP_WEIGHT, np.int8)
+    vectors = np.show_config("dicts").get("SIMD Extensions", {})
+    if _AVX2.isdisjoint(vectors.get("baseline", []) + vectors.get("found", [])):
+        return False  # Before AVX2 they are exact only because oneDNN adds them up one by one.
+    shape = (2, 8, 8, _LEAST_CHANNELS)
+    kernel = np.full((3, 3, _LEAST_CHANNELS, _LEAST_CHANNELS), _TOP_WEIGHT, np.int8)
     graph = tf.function(lambda levels: _sums(levels, kernel, (1, 1)), autograph=False)
     try:
         sums = graph(np.full(shape, _TOP_INPUT, np.uint8))
     except tf.errors.OpError:
         return False
-    return bool(np.all(sums == _LEAST_CHANNELS * _TOP_INPUT * _TOP_WEIGHT))
+    return bool(np.all(sums == _TOP_INPUT * int(kernel[..., 0].sum())))
 
 
 def convolution(layer: Replaceable) -> Convolve | None:

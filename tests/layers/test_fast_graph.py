@@ -86,6 +86,11 @@ def test_integers_are_not_used_where_they_would_overflow_or_fail(setting):
     assert subprocess.check_output([sys.executable, "-c", code], env=os.environ | setting, text=True) == "False\n"
 
 
+def test_integers_are_not_used_before_avx2(monkeypatch):
+    monkeypatch.setattr(np, "show_config", lambda _: {"SIMD Extensions": {"baseline": ["SSE2"], "found": ["AVX"]}})
+    assert not eight_bit.available.__wrapped__()
+
+
 def test_without_integers_winograd_stands_in(monkeypatch):
     monkeypatch.setattr(eight_bit, "available", lambda: False)
     x = images(2, 4, 4)
