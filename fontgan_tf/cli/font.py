@@ -80,7 +80,7 @@ def font(
         check_writable(save_style)
 
     from fontgan_tf.glyphs.font_style import TUNED_FROM, FontStyle, content_face
-    from fontgan_tf.layers.streams import one_core_for_each_stream
+    from fontgan_tf.layers.streams import one_core_for_each_operation
     from fontgan_tf.scans.intake import SAMPLES_SHEET, SPECIMEN
 
     given_face = content_face(content_font) if content_font else None
@@ -102,7 +102,7 @@ def font(
         if read and read.font and own_glyphs and not blend:
             em_of(read.font)
         if tune is False or not (tune or any(len(each.labelled()) >= TUNED_FROM for each in (read, other) if each)):
-            one_core_for_each_stream()
+            one_core_for_each_operation()
 
         def style_of(saved: Path | None, read: "Samples | None", tune: bool | None) -> FontStyle:
             if saved:

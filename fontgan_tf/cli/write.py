@@ -63,6 +63,7 @@ def write(
     from fontgan_tf.handwriting.pages.page import PageSetup
     from fontgan_tf.handwriting.pages.spelling import describe
     from fontgan_tf.handwriting.pages.writer import PageWriter, writable_text
+    from fontgan_tf.layers.streams import one_core_for_each_operation
     from fontgan_tf.scans.intake import REFERENCES_SHEET
 
     if (text is None) == (text_file is None):
@@ -78,6 +79,7 @@ def write(
     style = Hand.from_samples(*samples) if samples else Hand.built_in(hand)
     _warn(style.rejected)
 
+    one_core_for_each_operation()
     with progress_bars() as progress:
         written = PageWriter(style, weights).write(content, output, setup, seed, progress)
     first, last = written.files[0], written.files[-1]
@@ -108,11 +110,13 @@ def synth(
     """Make training data for a handwriting recogniser: each entry of a word list in many styles, with labels."""
     from fontgan_tf.handwriting.pages.hand import Hand
     from fontgan_tf.handwriting.synthesis import LABELS_FILE, RECORD_FILE, synthesise, usable_entries
+    from fontgan_tf.layers.streams import one_core_for_each_operation
 
     entries = read_text(word_list, _LEGACY_ENCODING).split("\n")
     usable_entries(entries, str(word_list))
     hands = [Hand.from_samples(sample) for sample in samples or ()]
     _warn([message for hand in hands for message in hand.rejected])
+    one_core_for_each_operation()
     with progress_bars() as progress:
         made = synthesise(entries, output, styles, hands, height, seed, weights, progress)
     typer.echo(f"Wrote {made.images} images, labelled in {output / LABELS_FILE}")

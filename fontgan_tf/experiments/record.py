@@ -13,6 +13,7 @@ from fontgan_tf import __version__
 from fontgan_tf.errors import FontganError
 from fontgan_tf.experiments.report import Block, Heading, history_table
 from fontgan_tf.files import atomic_file
+from fontgan_tf.layers.streams import TRAINING_BRANCHES, one_core_for_each_operation
 from fontgan_tf.training import cluster
 from fontgan_tf.training.run_folder import CHECKPOINT, GENERATOR, LOG, claimed, generator_of
 
@@ -40,6 +41,8 @@ def output_folder(experiment: str, out: Path | None, preset: str | None, run: Pa
     holds_run = (folder / CHECKPOINT).exists() or (folder / GENERATOR).exists()
     if holds_run and not preset and not (scored and scored.samefile(folder)):
         raise FontganError(f"{folder}: holds a training run; score it with --run, or name another folder with --out")
+    if preset:
+        one_core_for_each_operation(TRAINING_BRANCHES)
     if preset and cluster.several_hosts():
         cluster.strategy()  # before reading a data set starts TensorFlow
     with claimed(folder) as held:

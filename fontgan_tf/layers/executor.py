@@ -2,22 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import tensorflow as tf
 from tensorflow.python.eager import context as eager
 
 
 @contextmanager
-def one_operation_at_a_time(**rewrite_options: Any) -> Iterator[None]:
-    """Graphs called in this block run in the calling thread, with these fields of Grappler's `RewriterConfig` set.
+def as_written(one_thread: bool = False) -> Iterator[None]:
+    """Graphs called in this block are not rewritten by Grappler, and with `one_thread` run in the calling thread.
 
-    The public switches for those fields are few, and hold for the whole process.
+    Grappler's public switch holds for the whole process.
     """
-    with tf.experimental.function_executor_type("SINGLE_THREADED_EXECUTOR"):  # It restores all the options after.
+    # This restores all the options after.
+    with tf.experimental.function_executor_type("SINGLE_THREADED_EXECUTOR" if one_thread else "DEFAULT"):
         options = eager.context().function_call_options
         config = tf.compat.v1.ConfigProto.FromString(options.config_proto_serialized)
-        rewriting = config.graph_options.rewrite_options
-        rewriting.MergeFrom(type(rewriting)(**rewrite_options))
+        config.graph_options.rewrite_options.disable_meta_optimizer = True
         options.config_proto_serialized = config
         yield

@@ -44,7 +44,7 @@ def compiled(function: Callable[..., Any], model: keras.Layer, varying: Sequence
 def _traced_once(traced: Any, varying: Sequence[int]) -> Callable[..., Any]:
     import tensorflow as tf
 
-    from fontgan_tf.layers.executor import one_operation_at_a_time
+    from fontgan_tf.layers.executor import as_written
 
     graphs: dict[tuple[tf.TensorSpec, ...], Callable[..., Any]] = {}
     lock, on_cpu = threading.Lock(), tensorflow_on_cpu()
@@ -59,7 +59,7 @@ def _traced_once(traced: Any, varying: Sequence[int]) -> Callable[..., Any]:
         ]
         key = tuple(keras.tree.flatten(specs))
         # Grappler takes longer over such a graph than tracing does, and on a CPU finds nothing to gain in it.
-        with one_operation_at_a_time(disable_meta_optimizer=True) if on_cpu else nullcontext():
+        with as_written(one_thread=True) if on_cpu else nullcontext():
             with lock:  # through the first run, which prepares the graph: other threads would only do that again
                 if key not in graphs:
                     graphs[key] = traced.get_concrete_function(*specs)

@@ -4,6 +4,8 @@ import os
 import sys
 
 _MOST_STREAMS = 8  # each holds its batch's activations
+TRAINING_BRANCHES = 4
+"""About how many operations of a training step can run at once."""
 
 
 def _cores() -> int:
@@ -15,11 +17,11 @@ def stream_count() -> int:
     return min(_cores(), _MOST_STREAMS)
 
 
-def one_core_for_each_stream() -> None:
-    """Keeps each of TensorFlow's operations on its own stream's core, which saves about a tenth.
+def one_core_for_each_operation(at_once: int = _MOST_STREAMS) -> None:
+    """Keeps each of TensorFlow's operations on one core, if a job that runs so many `at_once` fills the machine.
 
-    It lasts for the process and slows whatever runs as one stream, such as training. So it is for a command to call,
-    and does nothing once TensorFlow is loaded.
+    Small operations gain little from more cores, and wait for them. It lasts for the process and slows whatever runs
+    one operation at a time. So it is for a command to call, and does nothing once TensorFlow is loaded.
     """
-    if "tensorflow" not in sys.modules and _cores() <= _MOST_STREAMS:
+    if "tensorflow" not in sys.modules and _cores() <= at_once:
         os.environ.setdefault("TF_NUM_INTRAOP_THREADS", "1")

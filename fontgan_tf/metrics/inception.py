@@ -81,7 +81,7 @@ class Inception:
         self, words: Sequence[np.ndarray], crop: Crop = "square", progress: Progress = silent
     ) -> Activations:
         """What the network makes of uint8 ink images of any sizes, shown to it as black on white."""
-        from fontgan_tf.layers.inference import in_batches
+        from fontgan_tf.layers.inference import in_batches, streams_here
 
         if len(words) == 0:
             raise FontganError("there are no images to measure")
@@ -92,7 +92,7 @@ class Inception:
             progress("InceptionV3", int(rows[-1]) + 1, len(words))
             return np.hstack(outputs)
 
-        return Activations(*np.hsplit(in_batches(run, np.arange(len(words)), _BATCH), [width]))
+        return Activations(*np.hsplit(in_batches(run, np.arange(len(words)), _BATCH, streams_here()), [width]))
 
     def protocol(self, crop: Crop, generated: int, real: int) -> str:
         """One line that says how `scores` were taken on sets of these sizes."""

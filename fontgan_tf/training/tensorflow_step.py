@@ -1,16 +1,14 @@
 """The training step on TensorFlow, on one device or many."""
 
-import os
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
 import tensorflow as tf
 
 from fontgan_tf.errors import FontganError
-from fontgan_tf.layers.executor import one_operation_at_a_time
-from fontgan_tf.layers.streams import stream_count
+from fontgan_tf.layers.executor import as_written
 from fontgan_tf.layers.tensor import Tensor
 from fontgan_tf.training import cluster
 from fontgan_tf.training.devices import first_gpu
@@ -18,9 +16,11 @@ from fontgan_tf.training.objective import Batches, Losses, Objective, Tensors
 from fontgan_tf.training.optimiser import Gradients
 from fontgan_tf.training.step import Due, Step, step_log
 
+_IN_PAIRS = tf.AggregationMethod.EXPERIMENTAL_TREE
+
 
 class TensorFlowStep(Step):
-    """A gradient tape in `tf.function`, traced once for each set of networks that is due together.
+    """A `tf.function`, traced once for each set of networks that is due together.
 
     Each device takes an equal part of the batch and makes the same update from the mean of their gradients.
 
@@ -38,7 +38,8 @@ class TensorFlowStep(Step):
             super().__init__(make_objective, batches)
         if self.devices > 1:
             self.tables = self._strategy.run(tf.function(_copied), (self.tables,))
-        self._scope = _repeatable if self.devices == 1 and not first_gpu() and _threads() > 1 else nullcontext
+        # Grappler would join the sums of two that `_differentiate` makes.
+        self._scope = as_written if self.devices == 1 and not first_gpu() else nullcontext
         # The exchange of gradients lies between these two, outside XLA.
         self._gradients, self._apply = self._differentiate, self.optimiser.apply
         if first_gpu() is not None if xla is None else xla:
@@ -87,12 +88,17 @@ class TensorFlowStep(Step):
         )[0]
 
     def _differentiate(self, batch: Tensors, knobs: Tensors, due: Due) -> tuple[Gradients, Losses]:
-        with tf.GradientTape(persistent=True) as tape:
-            losses = self.objective.call(batch, knobs)
-        gradients = {}
+        """Gradients are summed two at a time, so that a run repeats bit for bit on a CPU.
+
+        A tape sums them all at once, by a kernel that starts from whichever buffer the other threads have let go.
+        """
+        losses, gradients = self.objective.call(batch, knobs), {}
         for name in due:
             weights = [weight.value for weight in self.optimiser.trainable[name]]
-            found = tape.gradient(losses[name]["loss"], weights, unconnected_gradients="zero")
+            # The newer `tf.gradients` drops the replica's device from what it makes.
+            found = tf.compat.v1.gradients(
+                losses[name]["loss"], weights, aggregation_method=_IN_PAIRS, unconnected_gradients="zero"
+            )
             gradients[name] = [tf.convert_to_tensor(gradient) for gradient in found]  # an embedding's is sparse
         return gradients, {name: {key: tf.cast(x, tf.float32) for key, x in losses[name].items()} for name in due}
 
@@ -100,18 +106,3 @@ class TensorFlowStep(Step):
 def _copied(tables: Tensors) -> Tensors:
     """Run on each device, it gives that device tables of its own."""
     return tf.nest.map_structure(tf.identity, tables)
-
-
-def _threads() -> int:
-    """How many operations TensorFlow may run at once. With one, a loop such as CTC's hangs under `_repeatable`."""
-    chosen = tf.config.threading.get_inter_op_parallelism_threads() or int(os.environ.get("TF_NUM_INTEROP_THREADS", 0))
-    return chosen or stream_count()
-
-
-def _repeatable() -> AbstractContextManager[None]:
-    """Graphs run in this block give the same bits every time on a CPU.
-
-    Otherwise a sum of several gradients is taken in the order in which threads finish them: by its kernel, which
-    reuses whichever buffer is free, and by the memory optimiser's rewrite of it.
-    """
-    return one_operation_at_a_time(memory_optimization="NO_MEM_OPT")

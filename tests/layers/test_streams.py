@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from fontgan_tf.layers.streams import one_core_for_each_stream, stream_count
+from fontgan_tf.layers.streams import one_core_for_each_operation, stream_count
 
 THREADS = "TF_NUM_INTRAOP_THREADS"
 
@@ -21,5 +21,5 @@ def test_threads_are_limited_only_if_streams_fill_the_cores_and_nobody_has_chose
         patch.setitem(sys.modules, "tensorflow", None)
         if not loaded:
             patch.delitem(sys.modules, "tensorflow")
-        one_core_for_each_stream()
+        one_core_for_each_operation()
         assert (os.environ.get(THREADS), stream_count()) == (expected, min(cores, 8))

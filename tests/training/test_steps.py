@@ -55,6 +55,16 @@ def test_a_generator_trained_on_jax_runs_on_tensorflow(jax_folder):
     assert np.isfinite(generator(np.ones((2, 3)))).all()
 
 
+def test_no_sum_in_a_step_depends_on_the_order_in_which_threads_finish():
+    step, batches = seeded_step("fewshot")
+    found = take_steps(step, batches, STEPS_COMPARED["fewshot"])
+    assert all(np.array_equal(found[key], value) for key, value in on_tensorflow("fewshot").items())
+    for function in step._graph._list_all_concrete_functions():
+        graph = function.graph.as_graph_def()
+        nodes = [*graph.node, *(node for inner in graph.library.function for node in inner.node_def)]
+        assert {node.attr["N"].i for node in nodes if node.op == "AddN"} == {2}
+
+
 def test_xla_gives_the_same_step():
     assert_same_state(take_steps(*seeded_step("toy", xla=True), STEPS_COMPARED["toy"]), on_tensorflow("toy"))
 

@@ -12,14 +12,17 @@ from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 from benchmark.cases import CASES, TENSORFLOW_IMPORT, Cold, Warm
 from fontgan_tf import __version__
+from fontgan_tf.layers.streams import TRAINING_BRANCHES, one_core_for_each_operation
 
 ROOT = Path(__file__).resolve().parents[2]
 VERSION = 1
 PEAK_UNITS_PER_GB = 1e9 if sys.platform == "darwin" else 1e9 / 1024
 
+_ANY_MODULE = "warm_served"  # for a probe that only reads the matrix rate
 _FONTGAN = "from fontgan_tf.cli.main import main; main()"
 # Leaves a file if the command had loaded TensorFlow by its end.
 _WATCHED = "import atexit, sys; atexit.register(lambda: 'tensorflow' in sys.modules and open('tensorflow', 'w')); "
@@ -50,7 +53,7 @@ def run_cases(names: Sequence[str]) -> Result:
                 _make_inputs(case, folder)
                 results[name] = _cold(case, folder)
         imports.append(_cold(TENSORFLOW_IMPORT, folder))
-        probes = [probe for probe in probes if probe] or [_probe("warm_served", [], folder)]
+        probes = [probe for probe in probes if probe] or [_probed(_ANY_MODULE, [], folder)]
     return {
         "version": VERSION,
         "machine": {"fontgan-tf": __version__, **probes[0]["machine"]},
@@ -95,6 +98,18 @@ def _arguments(command: str) -> list[str]:
 
 def _probe(module: str, names: list[str], folder: Path) -> Result:
     print(*names, file=sys.stderr)
+    if module != "warm_training":
+        return _probed(module, names, folder)
+    # It has the threads of a training command, which would slow the matrix product: that is read apart.
+    before = _probed(_ANY_MODULE, [], folder)
+    with mock.patch.dict(os.environ):
+        one_core_for_each_operation(TRAINING_BRANCHES)
+        found = _probed(module, names, folder)
+    rates = before["matrix_rates"][-1], _probed(_ANY_MODULE, [], folder)["matrix_rates"][0]
+    return found | {"machine": before["machine"], "matrix_rates": rates}
+
+
+def _probed(module: str, names: list[str], folder: Path) -> Result:
     run = _process(["-m", "benchmark.probe", "probe.json", module, *names], folder)
     return {"cases": dict.fromkeys(names, run)} if "error" in run else json.loads((folder / "probe.json").read_bytes())
 
