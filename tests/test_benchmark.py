@@ -8,7 +8,7 @@ from fontgan_tf.metrics.flops import count_flops
 
 PROCESS = {"cpu_seconds": 1, "peak_gb": 1, "count": 1}
 RESULTS = {
-    "machine": dict.fromkeys(["hardware", "processor", "python", "tensorflow", "keras"], "x"),
+    "machine": dict.fromkeys(["hardware", "processor", "convolutions", "python", "tensorflow", "keras"], "x"),
     "load_averages": [0],
     "minutes": 1,
     "matrix_rates": [100, 200, 900],

@@ -37,11 +37,14 @@ def timed(call: Callable[[], object], count: int) -> Result:
 
 
 def _machine() -> dict[str, str]:
+    from fontgan_tf.layers import eight_bit
+
     details = Path("/proc/cpuinfo")
     named = re.search(r"model name\s*: (.*)", details.read_text() if details.exists() else "")
     return {
         "hardware": describe_hardware(),
         "processor": named[1] if named else platform.processor(),
+        "convolutions": "8-bit" if eight_bit.available() else "float32",
         "python": platform.python_version(),
         **{name: metadata.version(name) for name in ("tensorflow", "keras")},
     }

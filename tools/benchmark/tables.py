@@ -19,7 +19,7 @@ def render(results: Result) -> str:
     yardsticks = (
         f"Measured on {machine['hardware']} ({machine['processor']}) with Python {machine['python']}, TensorFlow "
         f"{machine['tensorflow']} and Keras {machine['keras']}, in {results['minutes']:g} minutes, at a load average "
-        f"of up to {max(results['load_averages']):g}.\n"
+        f"of up to {max(results['load_averages']):g}. Fonts and pages used {machine['convolutions']} convolutions.\n"
         f"The matrix product ran at **{run.rate:.0f} GFLOP/s** (from {min(rates)} to "
         f"{max(rates)} in {len(rates)} readings). Importing TensorFlow took **{run.tensorflow_import():.1f} s** and "
         f"{run.tensorflow_import('peak_gb'):.2f} GB.\n"
