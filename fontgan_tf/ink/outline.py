@@ -1,8 +1,7 @@
 """A shape as closed contours of lines and quadratic curves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
@@ -58,20 +57,16 @@ class Outline:
         points = start[segment] + along * (2 * (control - start)[segment] + along * bend[segment])
         return np.split(points, np.flatnonzero(np.diff(contour[segment])) + 1)
 
-    def commands(self) -> Iterator[tuple[str, list[Any]]]:
-        """The outline as the SVG commands M, L, Q and Z, each with its points."""
-        points, on_curve, first = self.points.tolist(), self.on_curve.tolist(), 0
-        for size in self.sizes.tolist():
-            yield "M", [points[first]]
-            for index in range(first + 1, first + size):
-                if not on_curve[index]:
-                    yield "Q", [points[index], points[index + 1 if index + 1 < first + size else first]]
-                elif on_curve[index - 1]:
-                    yield "L", [points[index]]
-            yield "Z", []
-            first += size
-
     def svg_path(self, decimals: int = 2) -> str:
         """The `d` attribute of an SVG path."""
-        rounded = Outline(self.points.round(decimals) + 0.0, self.on_curve, self.sizes)
-        return "".join(name + " ".join(f"{x:.9g} {y:.9g}" for x, y in points) for name, points in rounded.commands())
+        if not self:
+            return ""
+        # Each contour is followed by its first point again, which a closing line does not need.
+        contour, rank = spread(self.sizes + 1)
+        at = (np.cumsum(self.sizes) - self.sizes)[contour] + rank % self.sizes[contour]
+        on_curve, closes = self.on_curve[at], rank == self.sizes[contour]
+        ends_curve = ~np.roll(on_curve, 1)
+        cases = [rank == 0, ~on_curve, closes & ends_curve, closes, ends_curve]
+        commands = np.select(cases, ["M%.9g %.9g", "Q%.9g %.9g", " %.9g %.9gZ", "Z", " %.9g %.9g"], "L%.9g %.9g")
+        points = self.points[at[commands != "Z"]].round(decimals) + 0.0
+        return "".join(commands.tolist()) % tuple(points.ravel().tolist())
