@@ -76,9 +76,8 @@ def _cff_numbers(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each 16-bit value's code in a Type 2 charstring, and how many bytes that has."""
     size = np.abs(values)
     form = (size > 107).astype(int) + (size > 1131)
-    return form.choose(
-        [values + 139, np.where(values > 0, 0xF700, 0xFB00) + size - 108, 0x1C0000 | values & 0xFFFF]
-    ), form + 1
+    codes = values + 139, np.where(values > 0, 0xF700, 0xFB00) + size - 108, 0x1C0000 | values & 0xFFFF
+    return form.choose(codes), form + 1
 
 
 def bounds(glyph: Glyph, *, of_curves: bool = False) -> tuple[int, int, int, int]:

@@ -19,7 +19,10 @@ def _pixels(ink: Tensor) -> Tensor:
 
 
 class Painter:
-    """A generator's functions, each compiled when first used. `describe` and `decode` are the few-shot generator's."""
+    """A generator's functions, each compiled when first used. `describe` and `decode` are the few-shot generator's.
+
+    `transfer` is what experiments score, so it is exact. The others may be rounded to 8 bits: see `FastGraph`.
+    """
 
     def __init__(self, generator: GlyphGenerator) -> None:
         self._model = model = weakref.proxy(generator)
