@@ -77,7 +77,7 @@ class _Outlines(woff2.WOFF2GlyfTable):
 
 
 def _triplets(steps: np.ndarray) -> tuple[np.ndarray, bytes]:
-    """The flags and bytes of (n, 2) steps from point to point, by section 5.2 of the standard."""
+    """The flags and bytes of (n, 2) steps from point to point, in WOFF2's triplet encoding."""
     (x, y), (right, up) = np.abs(steps.T), steps.T >= 0
     signs, longer, less_x, less_y = right + 2 * up, np.maximum(x, y), x - 1, y - 1
     # For each form: the steps that it can hold, its flag, its number, and how many bytes of that are kept.

@@ -74,7 +74,7 @@ def _rounded(kernel: np.ndarray, bias: np.ndarray, strides: tuple[int, int], pad
         y = _from_sums(_sums(levels, integers, strides), zero, step, units, totals, bias)
         sides = [
             side and (side + sum(spare) - size) // stride + 1
-            for side, spare, size, stride in zip(x.shape[1:3], padding[1:3], kernel.shape, strides, strict=False)
+            for side, spare, size, stride in zip(x.shape[1:3], padding[1:3], integers.shape, strides, strict=False)
         ]
         return tf.ensure_shape(y, (x.shape[0], *sides, len(bias)))
 
