@@ -17,21 +17,21 @@ import pytest
 from tiny_training import seed_weights, seeded_step, tiny_corpus
 
 from fontgan_tf.datasets.bundled import fifty_test
-from fontgan_tf.datasets.word_source import WordSource
+from fontgan_tf.datasets.words.word_source import WordSource
 from fontgan_tf.experiments.handwriting import CONFIGS
 from fontgan_tf.glyphs.fewshot.generator import FewShotGenerator
 from fontgan_tf.glyphs.presets import PRESETS
 from fontgan_tf.glyphs.recipes import glyph_recipe
 from fontgan_tf.glyphs.style import GlyphStyle
 from fontgan_tf.glyphs.tuning import TuningBatches, TuningObjective
+from fontgan_tf.handwriting.mobilenet_blocks import SMALL_BLOCKS
 from fontgan_tf.handwriting.paper import backbones
 from fontgan_tf.handwriting.paper.presets import BACKBONES, PaperConfig
 from fontgan_tf.handwriting.recipes import make_recipe
-from fontgan_tf.layers.mobilenet_blocks import SMALL_BLOCKS
-from fontgan_tf.layers.structure import built, named_weights
+from fontgan_tf.storage.structure import built, named_weights
+from fontgan_tf.storage.weights import stored_copy
 from fontgan_tf.training.loop import Recipe
 from fontgan_tf.training.step import precision
-from fontgan_tf.weights import stored_copy
 
 _GLYPH_PAPER = {"size": 32, "width": 4, "blocks": 1, "style_size": 3, "batch": 2}
 _GLYPH_FEWSHOT = {"channels": 12, "attention_size": 8, "style_size": 4, "blocks": 1}

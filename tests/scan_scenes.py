@@ -12,7 +12,7 @@ from skimage.transform import ProjectiveTransform
 
 from fontgan_tf.fonts.face import kai
 from fontgan_tf.ink.glyph_frame import ink_box
-from fontgan_tf.scans import template_layout as layout
+from fontgan_tf.scans.template import layout
 
 BLACK, BLUE, RED, GREEN = (0.1, 0.1, 0.1), (0.15, 0.2, 0.6), (0.8, 0.12, 0.12), (0.3, 0.7, 0.4)
 

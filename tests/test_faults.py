@@ -20,19 +20,19 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from fontgan_tf import FontganError, MadeFont, command, files
-from fontgan_tf.archive import Format
 from fontgan_tf.experiments.report import write_report
 from fontgan_tf.fonts.face import kai
 from fontgan_tf.fonts.glyph import STANDARD_EM
 from fontgan_tf.glyphs import FewShotGenerator, PaperGlyphGenerator
 from fontgan_tf.glyphs.style import GlyphStyle
-from fontgan_tf.handwriting.pages.formats import saver_for
-from fontgan_tf.handwriting.pages.page import Page, PageSetup, TextRun
-from fontgan_tf.layers.saved_model import export_saved_model
-from fontgan_tf.layers.structure import built
-from fontgan_tf.scans.template_pdf import write_template
-from fontgan_tf.weights import load_model, pack
-from fontgan_tf.weights_format import WEIGHTS
+from fontgan_tf.pages.formats import saver_for
+from fontgan_tf.pages.page import Page, PageSetup, TextRun
+from fontgan_tf.runtime.saved_model import export_saved_model
+from fontgan_tf.scans.template.printing import write_template
+from fontgan_tf.storage.archive import Format
+from fontgan_tf.storage.structure import built
+from fontgan_tf.storage.weights import load_model, pack
+from fontgan_tf.storage.weights_format import WEIGHTS
 
 resource = pytest.importorskip("resource")
 
@@ -104,8 +104,8 @@ import signal, sys
 from pathlib import Path
 import numpy as np
 from fontgan_tf.files import atomic_folder
-from fontgan_tf.handwriting.pages.formats import saver_for
-from fontgan_tf.handwriting.pages.page import Page, PageSetup
+from fontgan_tf.pages.formats import saver_for
+from fontgan_tf.pages.page import Page, PageSetup
 
 def pages():
     yield from [Page(np.zeros((9, 9), np.uint8), [], PageSetup("a5", dpi=72))] * 3

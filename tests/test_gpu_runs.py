@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from typer.main import get_command
 from typer.testing import CliRunner
 
-from fontgan_tf.archive import Format
 from fontgan_tf.errors import FontganError
+from fontgan_tf.storage.archive import Format
 
 spec = importlib.util.spec_from_file_location("gpu_runs", Path(__file__).parents[1] / "tools" / "gpu_runs.py")
 gpu_runs = importlib.util.module_from_spec(spec)

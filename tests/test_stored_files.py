@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fontgan_tf import FontganError, files
-from fontgan_tf.archive import Format
 from fontgan_tf.glyphs import FewShotGenerator, PaperGlyphGenerator
-from fontgan_tf.layers.structure import built, named_weights
-from fontgan_tf.weights import load_model, save_model
+from fontgan_tf.storage.archive import Format
+from fontgan_tf.storage.structure import built, named_weights
+from fontgan_tf.storage.weights import load_model, save_model
 
 THING = Format("thing", 2, zipfile.ZIP_DEFLATED)
 

@@ -11,14 +11,15 @@ from made_fonts import make_font
 from typer.testing import CliRunner
 
 from fontgan_tf import FontganError, FontStyle, read_samples
-from fontgan_tf.datasets import bundled, word_bundle
+from fontgan_tf.datasets import bundled
 from fontgan_tf.datasets.glyph_corpus import load_corpus
+from fontgan_tf.datasets.words import word_bundle
 from fontgan_tf.experiments import font_transfer
 from fontgan_tf.experiments.record import output_folder
 from fontgan_tf.fonts.face import Face, kai
 from fontgan_tf.glyphs import FewShotGenerator, load_glyph_generator
 from fontgan_tf.handwriting import LineGenerator, PaperGenerator
-from fontgan_tf.weights import load_model
+from fontgan_tf.storage.weights import load_model
 
 STORED = Path(__file__).parent / "data" / "version-1"
 DRAWN = dict(np.load(STORED / "drawn.npz"))

@@ -19,10 +19,10 @@ from fontgan_tf.datasets.bundled import (
     UNSEEN_TEST_FILE,
 )
 from fontgan_tf.datasets.characters import FIFTY_TEST, REFERENCES
-from fontgan_tf.datasets.fetching import open_face
 from fontgan_tf.datasets.font_sets import font_set
-from fontgan_tf.datasets.font_table import NOTICE_FILE, FontSource, sources
-from fontgan_tf.datasets.glyph_packing import SamplingRule, pack_glyphs
+from fontgan_tf.datasets.fonts.fetching import open_face
+from fontgan_tf.datasets.fonts.font_table import NOTICE_FILE, FontSource, sources
+from fontgan_tf.datasets.fonts.glyph_packing import SamplingRule, pack_glyphs
 from fontgan_tf.fonts.face import Face, kai
 
 QUICK_CHARACTERS, QUICK_MB = 1000, 2.5

@@ -23,17 +23,17 @@ import typer
 
 from fontgan_tf import command
 from fontgan_tf.datasets.bundled import QUICK_CORPUS_FILE
-from fontgan_tf.datasets.word_bundle import write_bundle
-from fontgan_tf.datasets.word_source import WordSource
+from fontgan_tf.datasets.words.word_bundle import write_bundle
+from fontgan_tf.datasets.words.word_source import WordSource
 from fontgan_tf.errors import FontganError
 from fontgan_tf.experiments import options
 from fontgan_tf.files import atomic_file, atomic_folder
 from fontgan_tf.glyphs.presets import PRESETS
 from fontgan_tf.handwriting.fewshot.presets import FewShotConfig
 from fontgan_tf.handwriting.paper.presets import BACKBONES
+from fontgan_tf.storage.weights_format import WEIGHTS
 from fontgan_tf.training.run_folder import GENERATOR, LOG, claimed
 from fontgan_tf.training.turns import Turn
-from fontgan_tf.weights_format import WEIGHTS
 
 RECORD, RECORD_VERSION = "run.json", 1
 FONT, HANDWRITING = "font_transfer", "handwriting"
@@ -177,7 +177,7 @@ def shrink(generator: Path) -> None:
     if not (shards := list(generator.parent.glob(f"{generator.stem}.*.npz"))):
         return
     from fontgan_tf.glyphs.paper.generator import PaperGlyphGenerator
-    from fontgan_tf.weights import load_model, save_model
+    from fontgan_tf.storage.weights import load_model, save_model
 
     model, notes = load_model(generator, PaperGlyphGenerator)
     for weight in model.weights:

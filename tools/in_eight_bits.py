@@ -8,7 +8,7 @@ import importlib
 import sys
 from unittest import mock
 
-from fontgan_tf.layers import eight_bit, winograd
+from fontgan_tf.runtime import eight_bit, winograd
 
 if __name__ == "__main__":
     if not eight_bit.available():

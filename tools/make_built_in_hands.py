@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from fontgan_tf.datasets.fetching import face_files
-from fontgan_tf.datasets.font_table import NOTICE_FILE, sources
+from fontgan_tf.datasets.fonts.fetching import face_files
+from fontgan_tf.datasets.fonts.font_table import NOTICE_FILE, sources
 from fontgan_tf.files import ASSETS
-from fontgan_tf.handwriting.built_in import HANDS_FILE, FramedWords, save_hands
 from fontgan_tf.ink.line_frame import PlacedInk, frame_page
+from fontgan_tf.pages.latin.built_in import HANDS_FILE, FramedWords, save_hands
 
 FONTS = {
     "casual": "caveat",

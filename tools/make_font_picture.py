@@ -12,7 +12,7 @@ from score_fonts import FACES, write_samples
 
 from fontgan_tf import FontStyle, make_font, read_samples
 from fontgan_tf.datasets.characters import REFERENCES
-from fontgan_tf.datasets.fetching import open_face
+from fontgan_tf.datasets.fonts.fetching import open_face
 
 TEXT = "春眠不觉晓，处处闻啼鸟。"
 ROW, SAMPLE, TOP, TEXT_LEFT = 108, 48, 30, 250

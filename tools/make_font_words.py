@@ -4,10 +4,10 @@ import tempfile
 from pathlib import Path
 from random import Random
 
-from fontgan_tf.datasets.packages import package_files
-from fontgan_tf.datasets.word_bundle import BUILT_IN_WORDS, write_bundle
-from fontgan_tf.datasets.word_corpus import WordCorpus
-from fontgan_tf.datasets.word_fonts import write_with_font
+from fontgan_tf.datasets.fonts.packages import package_files
+from fontgan_tf.datasets.words.word_bundle import BUILT_IN_WORDS, write_bundle
+from fontgan_tf.datasets.words.word_corpus import WordCorpus
+from fontgan_tf.datasets.words.word_fonts import write_with_font
 from fontgan_tf.files import ASSETS
 
 VERSION = "5.3.0"

@@ -9,7 +9,7 @@ import numpy as np
 
 from fontgan_tf.datasets.characters import FIFTY_TEST
 from fontgan_tf.datasets.font_sets import font_set
-from fontgan_tf.datasets.pen_writers import PenWriter
+from fontgan_tf.datasets.pens.writers import PenWriter
 from fontgan_tf.ink.sheets import tile
 from fontgan_tf.ink.strokes import stroke_width
 from fontgan_tf.metrics.ocr import glyphs_read_right

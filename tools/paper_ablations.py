@@ -18,8 +18,8 @@ from fontgan_tf.files import atomic_file
 from fontgan_tf.glyphs.paper.config import POOLED
 from fontgan_tf.glyphs.presets import PRESETS
 from fontgan_tf.ink.sheets import tile
-from fontgan_tf.layers.streams import TRAINING_BRANCHES, one_core_for_each_operation
 from fontgan_tf.progress import progress_bars
+from fontgan_tf.runtime.cores import TRAINING_BRANCHES, one_core_for_each_operation
 
 _NO_FACES = {"face_domains": False, "references": 1, "face_class": 0.0, "style_class": 0.0}
 _EQUATION_2 = {"cycle": 0.0, "face_class": 0.0, "style_class": 0.0, "kai_adversarial": 1.0, "warm_up": 0.0}

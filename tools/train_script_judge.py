@@ -13,12 +13,12 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from fontgan_tf.datasets.characters import NEVER_TRAINED, common3000
-from fontgan_tf.datasets.fetching import latin_hands
 from fontgan_tf.datasets.font_sets import FaceFiles, font_set
+from fontgan_tf.datasets.fonts.fetching import latin_hands
 from fontgan_tf.files import ASSETS
 from fontgan_tf.ink.strokes import thicken
-from fontgan_tf.scans import script_judge
-from fontgan_tf.scans.script_judge import JUDGE, JUDGE_FILE, LATIN, TURNS, Verdict, turned_features
+from fontgan_tf.scans.characters import script_judge
+from fontgan_tf.scans.characters.script_judge import JUDGE, JUDGE_FILE, LATIN, TURNS, Verdict, turned_features
 
 SIZE, HIDDEN, EPOCHS = 64, 256, 12
 PER_FACE, PER_PEN_WRITER, PEN_WRITERS, PER_LATIN_FACE = 250, 120, 30, 300

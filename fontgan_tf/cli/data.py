@@ -26,8 +26,8 @@ def fetch(
     ] = None,
 ) -> None:
     """Download openly licensed fonts with npm and apt-get. Needs no root; run it again to resume."""
-    from fontgan_tf.datasets import fetching
-    from fontgan_tf.datasets.font_table import SUBSETS
+    from fontgan_tf.datasets.fonts import fetching
+    from fontgan_tf.datasets.fonts.font_table import SUBSETS
 
     with progress_bars() as progress:
         report = fetching.fetch(subsets or SUBSETS, progress)
@@ -85,7 +85,7 @@ def bundle(
     if iam:
         return iam_data.bundle(iam, config, output or Path("words.bundle"), max_mb, seed)
     from fontgan_tf.datasets.font_sets import font_set
-    from fontgan_tf.datasets.glyph_packing import SamplingRule, pack_glyphs
+    from fontgan_tf.datasets.fonts.glyph_packing import SamplingRule, pack_glyphs
 
     output = output or Path("glyphs.bundle")
     rule = SamplingRule(seed=seed) if glyphs is None else SamplingRule(glyphs, seed)

@@ -14,8 +14,8 @@ from fontgan_tf.own_code import Import
 from fontgan_tf.progress import Progress, progress_bars
 
 if TYPE_CHECKING:
-    from fontgan_tf.glyphs.font_maker import MadeFont
-    from fontgan_tf.glyphs.samples import Samples
+    from fontgan_tf.font_maker.making import MadeFont
+    from fontgan_tf.font_maker.samples import Samples
 
 _MAX_SHOWN = 40
 
@@ -94,8 +94,8 @@ def font(
     if save_style:
         _check_style_file(save_style, output, sheet, specimen)
 
-    from fontgan_tf.glyphs.font_style import TUNED_FROM, FontStyle, content_face
-    from fontgan_tf.layers.streams import one_core_for_each_operation
+    from fontgan_tf.font_maker.style import TUNED_FROM, FontStyle, content_face
+    from fontgan_tf.runtime.cores import one_core_for_each_operation
 
     given_face = content_face(content_font) if content_font else None
     context.with_resource(protecting(given_face.paths if given_face else ()))
@@ -108,8 +108,8 @@ def font(
         other_saved, other = _read(blend, None, [], None, progress) if blend else (None, None)
 
         # Only now, so that a bad sample is refused without waiting for these and for Kai.
+        from fontgan_tf.font_maker.making import check_completion, check_coverage, make_font
         from fontgan_tf.fonts.font import name_from
-        from fontgan_tf.glyphs.font_maker import check_completion, check_coverage, make_font
 
         content = content_face(given_face)
         check_coverage(characters, content, characters if saved else "".join(read.labelled() if read else ""))
@@ -151,7 +151,7 @@ def font(
 
 def _check_style_file(path: Path, *other_outputs: Path) -> None:
     """A style replaces only an earlier style."""
-    from fontgan_tf.glyphs.font_style import FONT_STYLE
+    from fontgan_tf.font_maker.style import FONT_STYLE
 
     check_writable(path)
     if any(str(path.resolve()).casefold() == str(other.resolve()).casefold() for other in other_outputs):
@@ -167,8 +167,8 @@ def _read(
     paths: list[Path], text: str | None, drop: list[str], sheet: Path | None, progress: Progress
 ) -> tuple[Path | None, "Samples | None"]:
     """The saved style among the paths, and the samples in the rest. Their contact sheet is saved at once."""
-    from fontgan_tf.glyphs.font_style import is_saved_style
-    from fontgan_tf.glyphs.samples import read_samples
+    from fontgan_tf.font_maker.samples import read_samples
+    from fontgan_tf.font_maker.style import is_saved_style
     from fontgan_tf.scans.intake import SAMPLES_SHEET
 
     saved = [path for path in paths if is_saved_style(path)]

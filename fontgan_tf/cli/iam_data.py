@@ -11,7 +11,7 @@ from fontgan_tf.files import check_writable, protecting
 from fontgan_tf.progress import progress_bars
 
 if TYPE_CHECKING:
-    from fontgan_tf.datasets.word_corpus import Frame
+    from fontgan_tf.datasets.words.word_corpus import Frame
 
 
 class IamConfig(StrEnum):
@@ -38,7 +38,7 @@ def _frame(config: IamConfig | None) -> "Frame":
 
 
 def build(iam: Path, config: IamConfig | None) -> None:
-    from fontgan_tf.datasets.iam_copy import IamCopy
+    from fontgan_tf.datasets.iam.copies import IamCopy
 
     copy = IamCopy(iam)  # Refuses an incomplete copy before TensorFlow is imported.
 
@@ -50,9 +50,9 @@ def build(iam: Path, config: IamConfig | None) -> None:
 
 
 def bundle(iam: Path, config: IamConfig | None, output: Path, max_mb: float, seed: int) -> None:
-    from fontgan_tf.datasets.iam_copy import files_of
-    from fontgan_tf.datasets.word_bundle import write_bundle
-    from fontgan_tf.datasets.word_source import WordSource
+    from fontgan_tf.datasets.iam.copies import files_of
+    from fontgan_tf.datasets.words.word_bundle import write_bundle
+    from fontgan_tf.datasets.words.word_source import WordSource
     from fontgan_tf.handwriting.alphabet import LATIN
 
     if seed < 0 or not max_mb > 0:

@@ -14,7 +14,7 @@ def template(
     paper: Annotated[str, typer.Option(metavar="a4|letter", help="The paper size.")] = "a4",
 ) -> None:
     """Write a sheet to print, fill in by hand, photograph and give to `fontgan font`."""
-    from fontgan_tf.scans.template_pdf import write_template
+    from fontgan_tf.scans.template.printing import write_template
 
     write_template(out, pages, paper)
     typer.echo(f"Wrote {out}. Print it, fill it in, and run: fontgan font PHOTO... -o My.ttf")

@@ -16,7 +16,7 @@ Seed = Annotated[int, typer.Option(min=0, help="Another seed gives the same hand
 def _sound_weights(path: Path | None) -> Path | None:
     """Refuses a bad file before TensorFlow is imported."""
     if path:
-        from fontgan_tf.weights_format import read_header
+        from fontgan_tf.storage.weights_format import read_header
 
         read_header(path)
     return path
@@ -57,13 +57,13 @@ def write(
     weights: Weights = None,
 ) -> None:
     """Write a text on pages, in the style of a sample of handwriting. Imitate a person only with their consent."""
-    from fontgan_tf.handwriting.pages import layout
-    from fontgan_tf.handwriting.pages.formats import page_file, saver_for
-    from fontgan_tf.handwriting.pages.hand import Hand
-    from fontgan_tf.handwriting.pages.page import PageSetup
-    from fontgan_tf.handwriting.pages.spelling import describe
-    from fontgan_tf.handwriting.pages.writer import PageWriter, writable_text
-    from fontgan_tf.layers.streams import one_core_for_each_operation
+    from fontgan_tf.pages import layout
+    from fontgan_tf.pages.formats import page_file, saver_for
+    from fontgan_tf.pages.latin.hand import Hand
+    from fontgan_tf.pages.latin.spelling import describe
+    from fontgan_tf.pages.page import PageSetup
+    from fontgan_tf.pages.writer import PageWriter, writable_text
+    from fontgan_tf.runtime.cores import one_core_for_each_operation
     from fontgan_tf.scans.intake import REFERENCES_SHEET
 
     if (text is None) == (text_file is None):
@@ -109,9 +109,9 @@ def synth(
     weights: Weights = None,
 ) -> None:
     """Make training data for a handwriting recogniser: each entry of a word list in many styles, with labels."""
-    from fontgan_tf.handwriting.pages.hand import Hand
-    from fontgan_tf.handwriting.synthesis import LABELS_FILE, RECORD_FILE, synthesise, usable_entries
-    from fontgan_tf.layers.streams import one_core_for_each_operation
+    from fontgan_tf.pages.latin.hand import Hand
+    from fontgan_tf.pages.synthesis import LABELS_FILE, RECORD_FILE, synthesise, usable_entries
+    from fontgan_tf.runtime.cores import one_core_for_each_operation
 
     entries = read_text(word_list, encoding).split("\n")
     usable_entries(entries, str(word_list))

@@ -3,11 +3,11 @@
 import zipfile
 from pathlib import Path
 
-from fontgan_tf.archive import Format
 from fontgan_tf.datasets.characters import FIFTY_TEST
+from fontgan_tf.datasets.fonts.glyph_tests import GlyphTest
 from fontgan_tf.datasets.glyph_corpus import GlyphCorpus, load_corpus
-from fontgan_tf.datasets.glyph_tests import GlyphTest
 from fontgan_tf.files import ASSETS
+from fontgan_tf.storage.archive import Format
 
 TEST_FORMAT = Format("glyph test", 1, zipfile.ZIP_LZMA)
 FIFTY_TEST_FILE = ASSETS / "data" / "fifty-test.glyphs"

@@ -9,10 +9,10 @@ import numpy as np
 import tensorflow_datasets as tfds
 
 from fontgan_tf.datasets.characters import NEVER_TRAINED
-from fontgan_tf.datasets.fetching import fetch
 from fontgan_tf.datasets.font_sets import FaceFiles, FontSet, font_set, map_faces
-from fontgan_tf.datasets.font_table import NAMED_SETS, is_fetched
-from fontgan_tf.datasets.glyph_pngs import render_pngs
+from fontgan_tf.datasets.fonts.fetching import fetch
+from fontgan_tf.datasets.fonts.font_table import NAMED_SETS, is_fetched
+from fontgan_tf.datasets.fonts.glyph_pngs import render_pngs
 from fontgan_tf.datasets.preparing import prepare, tfds_home
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import atomic_file

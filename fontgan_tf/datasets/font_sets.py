@@ -7,15 +7,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from fontgan_tf.datasets.characters import NEVER_TRAINED, common3000, gb2312
-from fontgan_tf.datasets.fetching import face_files
-from fontgan_tf.datasets.font_table import CHECKSUM_FILE, CONTENT_FACE, NAMED_SETS, FaceRecord, FontSource, sources
+from fontgan_tf.datasets.fonts.fetching import face_files
+from fontgan_tf.datasets.fonts.font_table import (
+    CHECKSUM_FILE,
+    CONTENT_FACE,
+    NAMED_SETS,
+    FaceRecord,
+    FontSource,
+    sources,
+)
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike
 from fontgan_tf.fonts.face import FONT_SUFFIXES, KAI_FILE, Face, font_files
 from fontgan_tf.fonts.font_file import face_count
 
 if TYPE_CHECKING:
-    from fontgan_tf.datasets.pen_writers import PenWriter
+    from fontgan_tf.datasets.pens.writers import PenWriter
 
 MAX_FACES = 2000
 PEN_WRITERS = 120
@@ -38,7 +45,7 @@ class FaceFiles:
 
     def open(self) -> "Face | PenWriter":
         if self.record.role == "pen":
-            from fontgan_tf.datasets.pen_writers import PenWriter
+            from fontgan_tf.datasets.pens.writers import PenWriter
 
             return PenWriter(self.paths[0], self.index)
         return Face(self.paths, self.index)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from fontgan_tf.datasets.iam_records import writer_id
+from fontgan_tf.datasets.iam.records import writer_id
 
 SHIPPED_WRITERS = frozenset(
     writer_id(number)

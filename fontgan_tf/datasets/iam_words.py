@@ -11,10 +11,10 @@ import numpy as np
 import tensorflow_datasets as tfds
 from PIL import Image
 
-from fontgan_tf.datasets.iam_copy import IamCopy
-from fontgan_tf.datasets.iam_reading import IamReport, read_words
+from fontgan_tf.datasets.iam.copies import IamCopy
+from fontgan_tf.datasets.iam.reading import IamReport, read_words
 from fontgan_tf.datasets.preparing import prepare, tfds_home
-from fontgan_tf.datasets.word_corpus import HEIGHTS, Frame, Word, WordCorpus
+from fontgan_tf.datasets.words.word_corpus import HEIGHTS, Frame, Word, WordCorpus
 from fontgan_tf.progress import Progress, silent
 
 _READ_BATCH = 1024

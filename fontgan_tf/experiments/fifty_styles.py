@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fontgan_tf.datasets.glyph_tests import GlyphTest
+from fontgan_tf.datasets.fonts.glyph_tests import GlyphTest
 from fontgan_tf.metrics import distribution, ocr, similarity
 from fontgan_tf.metrics.checks import paired
 from fontgan_tf.metrics.distinct import distinct

@@ -9,8 +9,8 @@ import numpy as np
 
 from fontgan_tf.datasets import bundled
 from fontgan_tf.datasets.font_sets import font_set
-from fontgan_tf.datasets.glyph_tests import GlyphTest
-from fontgan_tf.datasets.held_out import held_out_test
+from fontgan_tf.datasets.fonts.glyph_tests import GlyphTest
+from fontgan_tf.datasets.fonts.held_out import held_out_test
 from fontgan_tf.experiments import font_images, record
 from fontgan_tf.experiments import font_report as text
 from fontgan_tf.experiments.fifty_styles import Networks, draw_test, score_test
@@ -89,7 +89,7 @@ def evaluate_models(
     """Scores and exports the generator of `run`, or else the shipped one, with the shipped paper model before it."""
     from fontgan_tf.glyphs import shipped
     from fontgan_tf.glyphs.export import export_glyph_generator
-    from fontgan_tf.layers.saved_model import can_export
+    from fontgan_tf.runtime.saved_model import can_export
 
     sources = {"model": run} if run else {"paper": shipped.PAPER_WEIGHTS, "model": None}
     models = {key: shipped.load_glyph_generator(source) for key, source in sources.items()}

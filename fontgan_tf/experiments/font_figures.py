@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fontgan_tf.datasets.glyph_tests import GlyphTest
+from fontgan_tf.datasets.fonts.glyph_tests import GlyphTest
 from fontgan_tf.experiments.report import Figure
 from fontgan_tf.ink.sheets import tile
 

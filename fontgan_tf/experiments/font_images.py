@@ -12,12 +12,12 @@ from PIL import Image, ImageOps
 
 from fontgan_tf.datasets import bundled
 from fontgan_tf.datasets.characters import REFERENCES
-from fontgan_tf.datasets.glyph_tests import GlyphTest
+from fontgan_tf.datasets.fonts.glyph_tests import GlyphTest
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import ASSETS, PathLike, atomic_folder, naming_os_errors
 from fontgan_tf.ink.glyph_frame import SIZE
+from fontgan_tf.ink.morphology import border
 from fontgan_tf.progress import Progress, silent
-from fontgan_tf.scans.morphology import border
 from fontgan_tf.scans.pictures import UnusableError, open_pictures
 
 UNSEEN = "unseen"

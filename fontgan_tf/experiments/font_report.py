@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from fontgan_tf.datasets.glyph_tests import GlyphTest
+from fontgan_tf.datasets.fonts.glyph_tests import GlyphTest
 from fontgan_tf.experiments.report import Block, Figure, Heading, SideBySide, Table, score_cells, score_table
 from fontgan_tf.glyphs.paper.config import PaperConfig
 from fontgan_tf.ink.sheets import tile

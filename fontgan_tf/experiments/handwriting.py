@@ -16,7 +16,7 @@ from fontgan_tf.progress import progress_bars
 from fontgan_tf.training import cluster
 
 if TYPE_CHECKING:
-    from fontgan_tf.datasets.word_source import WordSource
+    from fontgan_tf.datasets.words.word_source import WordSource
     from fontgan_tf.metrics.inception import Inception
 
 NAME = "handwriting"
@@ -51,7 +51,7 @@ def main(
 
     With no options it scores the shipped model on built-in words, offline.
     """
-    from fontgan_tf.datasets.word_source import WordSource
+    from fontgan_tf.datasets.words.word_source import WordSource
     from fontgan_tf.experiments.record import output_folder
 
     preset = train and train.value
@@ -133,10 +133,10 @@ def _score(
     from fontgan_tf.handwriting.paper.generator import PaperGenerator
     from fontgan_tf.handwriting.scribe import SHIPPED_WEIGHTS
     from fontgan_tf.handwriting.word_trial import LONGEST_WORD, trial_lines
-    from fontgan_tf.layers.saved_model import can_export
     from fontgan_tf.metrics.ocr import ocr_available
+    from fontgan_tf.runtime.saved_model import can_export
+    from fontgan_tf.storage.weights import load_model
     from fontgan_tf.training.run_folder import generator_of
-    from fontgan_tf.weights import load_model
 
     weights = generator_of(run) if run else SHIPPED_WEIGHTS
     generator, notes = load_model(weights, LineGenerator, PaperGenerator)

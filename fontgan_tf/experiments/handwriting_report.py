@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from fontgan_tf.datasets.word_corpus import WordCorpus
+from fontgan_tf.datasets.words.word_corpus import WordCorpus
 from fontgan_tf.experiments.report import Block, Code, Figure, Heading, Table, score_table
 from fontgan_tf.handwriting.imitators import Imitator, comparison_sheet
 from fontgan_tf.handwriting.word_trial import REFERENCE_WORDS, TrialLine, one_line_each

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from fontgan_tf.datasets.iam_split import SHIPPED_WRITERS
-from fontgan_tf.datasets.word_corpus import WordCorpus
+from fontgan_tf.datasets.words.word_corpus import WordCorpus
 from fontgan_tf.handwriting.imitators import Imitator
 from fontgan_tf.handwriting.word_trial import LINE_WORDS, TrialLine, one_page_each, real_line, trial_lines
 from fontgan_tf.metrics import inception, ocr

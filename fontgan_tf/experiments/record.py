@@ -16,7 +16,7 @@ from fontgan_tf.files import atomic_file, check_writable, protecting
 from fontgan_tf.files.atomic import adopt, write_record
 from fontgan_tf.files.output_rule import NOT_OURS, check_vacant
 from fontgan_tf.files.provenance import RECORD, checksums, read_record, unchanged
-from fontgan_tf.layers.streams import TRAINING_BRANCHES, one_core_for_each_operation
+from fontgan_tf.runtime.cores import TRAINING_BRANCHES, one_core_for_each_operation
 from fontgan_tf.training import cluster
 from fontgan_tf.training.run_folder import CHECKPOINT, GENERATOR, LOG, claimed, generator_of
 

@@ -3,8 +3,8 @@
 from fontgan_tf.files import PathLike
 from fontgan_tf.glyphs.generator import GlyphGenerator
 from fontgan_tf.ink.glyph_frame import SIZE
-from fontgan_tf.layers.saved_model import Signature, export_saved_model, in_graph_batches
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.tensor import Tensor
+from fontgan_tf.runtime.saved_model import Signature, export_saved_model, in_graph_batches
 
 _GLYPHS = ((None, SIZE, SIZE, 1), "float32")
 _BATCH = 16

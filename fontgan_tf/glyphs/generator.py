@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from fontgan_tf.layers.configured import CompositeModel
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.tensor import Tensor
 
 
 class GlyphGenerator(CompositeModel):

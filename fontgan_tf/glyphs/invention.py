@@ -6,8 +6,8 @@ import numpy as np
 from keras import ops
 
 from fontgan_tf.ink.glyph_frame import SIZE
-from fontgan_tf.layers.pixels import contrast, gaussian_blur, sample_bilinear
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.pixels import contrast, gaussian_blur, sample_bilinear
+from fontgan_tf.ops.tensor import Tensor
 
 Changes = Mapping[str, tuple[float, float, float]]
 

@@ -6,10 +6,10 @@ import numpy as np
 from keras import ops
 
 from fontgan_tf.glyphs.generator import GlyphGenerator
-from fontgan_tf.layers.fast_graph import FastGraph
-from fontgan_tf.layers.inference import in_batches, streams_here
-from fontgan_tf.layers.pixels import to_ink
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.pixels import to_ink
+from fontgan_tf.ops.tensor import Tensor
+from fontgan_tf.runtime.fast_graph import FastGraph
+from fontgan_tf.runtime.inference import in_batches, streams_here
 
 _BATCH = 8  # small enough for the activations to stay in a CPU's cache
 

@@ -7,8 +7,8 @@ from fontgan_tf.files import ASSETS, PathLike
 from fontgan_tf.glyphs.fewshot.config import FewShotConfig
 from fontgan_tf.glyphs.paper.config import POOLED, PaperConfig
 from fontgan_tf.glyphs.unpaired.config import UnpairedConfig
+from fontgan_tf.storage.weights_format import read_header
 from fontgan_tf.training.run_folder import generator_of
-from fontgan_tf.weights_format import read_header
 
 GlyphConfig = PaperConfig | UnpairedConfig | FewShotConfig
 

@@ -11,8 +11,8 @@ import numpy as np
 from PIL import Image
 
 from fontgan_tf.datasets.bundled import fifty_test
+from fontgan_tf.datasets.fonts.glyph_tests import GlyphTest
 from fontgan_tf.datasets.glyph_corpus import GlyphCorpus
-from fontgan_tf.datasets.glyph_tests import GlyphTest
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike
 from fontgan_tf.glyphs.added_loss import AddedLoss
@@ -32,7 +32,7 @@ from fontgan_tf.glyphs.unpaired.batches import SameFaceBatches
 from fontgan_tf.glyphs.unpaired.config import UnpairedConfig
 from fontgan_tf.glyphs.unpaired.objective import UnpairedObjective
 from fontgan_tf.ink.sheets import tile
-from fontgan_tf.layers.structure import built, named_weights
+from fontgan_tf.storage.structure import built, named_weights
 from fontgan_tf.training.loop import Recipe
 from fontgan_tf.training.objective import Batches, Objective
 

@@ -8,8 +8,8 @@ from fontgan_tf.glyphs.fewshot.generator import FewShotGenerator
 from fontgan_tf.glyphs.generator import GlyphGenerator
 from fontgan_tf.glyphs.paper.generator import PaperGlyphGenerator
 from fontgan_tf.glyphs.presets import PAPER_WEIGHTS, SHIPPED_WEIGHTS
+from fontgan_tf.storage.weights import load_model
 from fontgan_tf.training.run_folder import generator_of
-from fontgan_tf.weights import load_model
 
 __all__ = ["PAPER_WEIGHTS", "SHIPPED_WEIGHTS", "generator_classes", "load_glyph_generator", "shipped_generator"]
 

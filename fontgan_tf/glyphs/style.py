@@ -14,7 +14,7 @@ from fontgan_tf.glyphs.generator import GlyphGenerator
 from fontgan_tf.glyphs.painter import painter_of
 from fontgan_tf.glyphs.shipped import generator_classes, shipped_generator
 from fontgan_tf.ink.glyph_frame import SIZE
-from fontgan_tf.weights import Arrays, pack, unpack
+from fontgan_tf.storage.weights import Arrays, pack, unpack
 
 ATTENDED_REFERENCES = 8  # as in training; more look the same and cost time on every glyph
 _AVERAGED_REFERENCES = 64

@@ -13,14 +13,14 @@ from keras import ops
 
 from fontgan_tf.glyphs.fewshot.generator import FewShotGenerator
 from fontgan_tf.glyphs.style import GlyphStyle
-from fontgan_tf.layers.flow import optical_flow
-from fontgan_tf.layers.inference import compiled, in_batches
-from fontgan_tf.layers.losses import dissimilarity, l1, pixel_cross_entropy
-from fontgan_tf.layers.pixels import contrast, to_ink, warp
+from fontgan_tf.ops.flow import optical_flow
+from fontgan_tf.ops.losses import dissimilarity, l1, pixel_cross_entropy
+from fontgan_tf.ops.pixels import contrast, to_ink, warp
 from fontgan_tf.progress import Progress, silent
+from fontgan_tf.runtime.inference import compiled, in_batches
+from fontgan_tf.storage.weights import stored_copy
 from fontgan_tf.training.objective import Losses, Network, Objective, Tensors
 from fontgan_tf.training.step import step_class
-from fontgan_tf.weights import stored_copy
 
 MOST_SAMPLES = 800
 """Of more samples a random choice is used, since the steps could not visit the rest."""

@@ -12,6 +12,14 @@ PRINTABLE_ASCII = "".join(map(chr, range(32, 127)))
 LATIN = PRINTABLE_ASCII + "ÀÁÂÄÇÈÉÊÍÑÓÖÚÜàáâãäåçèéêëìíîïñòóôõöøùúûüß£€°¿¡"
 """The characters of the shipped model."""
 
+LOOKALIKES = {
+    **dict.fromkeys("‘’‛ʼʻ′´", "'"),
+    **dict.fromkeys("“”„‟″«»", '"'),
+    **dict.fromkeys("‐‑‒−–—―", "-"),
+    **{"‚": ",", "‹": "<", "›": ">", "×": "x", "⁄": "/", "ª": "a", "º": "°"},
+}
+"""Typographic characters and the one plain character that stands for each."""
+
 PAD = 0
 """The id that fills a short text. It also serves as CTC's blank."""
 

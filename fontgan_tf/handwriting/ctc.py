@@ -3,7 +3,7 @@
 from keras import ops
 
 from fontgan_tf.handwriting.alphabet import PAD
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.tensor import Tensor
 
 
 def text_lengths(ids: Tensor) -> Tensor:

@@ -4,21 +4,20 @@ from functools import partial
 
 import tensorflow as tf
 
-from fontgan_tf.datasets.word_corpus import PAPER_CHARACTER_WIDTH, PAPER_HEIGHT
+from fontgan_tf.datasets.words.word_corpus import PAPER_CHARACTER_WIDTH, PAPER_HEIGHT
 from fontgan_tf.files import PathLike
-from fontgan_tf.handwriting.alphabet import PAD, Alphabet
+from fontgan_tf.handwriting.alphabet import LOOKALIKES, PAD, Alphabet
 from fontgan_tf.handwriting.fewshot import windows
 from fontgan_tf.handwriting.fewshot.generator import LineGenerator
 from fontgan_tf.handwriting.fewshot.speller import NOISE
-from fontgan_tf.handwriting.pages.spelling import LOOKALIKES
 from fontgan_tf.handwriting.paper.generator import PaperGenerator
 from fontgan_tf.handwriting.scribe import SHIPPED_WEIGHTS, encode_style
 from fontgan_tf.ink.line_frame import HEIGHT, STRIP_WIDTH
-from fontgan_tf.layers.inference import at_least_two
-from fontgan_tf.layers.pixels import to_ink
-from fontgan_tf.layers.saved_model import Signature, export_saved_model
-from fontgan_tf.layers.tensor import Tensor
-from fontgan_tf.weights import load_model
+from fontgan_tf.ops.pixels import to_ink
+from fontgan_tf.ops.tensor import Tensor
+from fontgan_tf.runtime.inference import at_least_two
+from fontgan_tf.runtime.saved_model import Signature, export_saved_model
+from fontgan_tf.storage.weights import load_model
 
 _TEXTS = {"texts": ((None,), "string")}
 _STAND_IN = "?"

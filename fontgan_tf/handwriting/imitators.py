@@ -7,15 +7,15 @@ import numpy as np
 from keras import ops
 from PIL import Image
 
-from fontgan_tf.datasets.word_corpus import NO_GAP, PAPER_CHARACTER_WIDTH, Frame, WordCorpus
+from fontgan_tf.datasets.words.word_corpus import NO_GAP, PAPER_CHARACTER_WIDTH, Frame, WordCorpus
 from fontgan_tf.handwriting.fewshot.generator import LineGenerator
 from fontgan_tf.handwriting.paper.generator import PaperGenerator
 from fontgan_tf.handwriting.scribe import Scribe
 from fontgan_tf.handwriting.word_trial import LINE_WORDS, TrialLine, join_words, real_line
 from fontgan_tf.ink.line_frame import pack_strips
 from fontgan_tf.ink.sheets import tile, to_uint8
-from fontgan_tf.layers.inference import compiled
-from fontgan_tf.layers.pixels import to_ink
+from fontgan_tf.ops.pixels import to_ink
+from fontgan_tf.runtime.inference import compiled
 
 _WORDS_AT_ONCE, _LENGTH_STEP = LINE_WORDS, 4  # Few distinct shapes, since JAX compiles each.
 _VISIBLE = 32

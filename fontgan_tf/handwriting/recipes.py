@@ -8,7 +8,7 @@ from typing import Any
 
 from PIL import Image
 
-from fontgan_tf.datasets.word_corpus import WordCorpus
+from fontgan_tf.datasets.words.word_corpus import WordCorpus
 from fontgan_tf.handwriting.alphabet import LATIN, Alphabet
 from fontgan_tf.handwriting.fewshot.batches import FewShotBatches
 from fontgan_tf.handwriting.fewshot.objective import FewShotObjective

@@ -14,12 +14,12 @@ from fontgan_tf.handwriting.fewshot import windows
 from fontgan_tf.handwriting.fewshot.generator import LineGenerator
 from fontgan_tf.handwriting.fewshot.speller import NOISE
 from fontgan_tf.ink.line_frame import HEIGHT
-from fontgan_tf.layers.fast_graph import FastGraph
-from fontgan_tf.layers.inference import compiled_later, streams_here
-from fontgan_tf.layers.normalisation import rms_normalise
-from fontgan_tf.layers.pixels import to_ink
-from fontgan_tf.layers.tensor import Tensor
-from fontgan_tf.weights import load_model
+from fontgan_tf.ops.normalisation import rms_normalise
+from fontgan_tf.ops.pixels import to_ink
+from fontgan_tf.ops.tensor import Tensor
+from fontgan_tf.runtime.fast_graph import FastGraph
+from fontgan_tf.runtime.inference import compiled_later, streams_here
+from fontgan_tf.storage.weights import load_model
 
 SHIPPED_WEIGHTS = ASSETS / "weights" / "handwriting.npz"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fontgan_tf.datasets.word_corpus import NO_GAP, WordCorpus, groups
+from fontgan_tf.datasets.words.word_corpus import NO_GAP, WordCorpus, groups
 from fontgan_tf.handwriting.alphabet import PRINTABLE_ASCII
 from fontgan_tf.ink.line_frame import DEFAULT_GAP, GAP_RANGE
 

@@ -2,7 +2,7 @@ from .adain import AdaIN as AdaIN
 from .attention import CosineAttention as CosineAttention
 from .eca import ECA as ECA
 from .film import FiLM as FiLM
-from .normalisation import InstanceNorm as InstanceNorm
+from .instance_norm import InstanceNorm as InstanceNorm
 from .patch_critic import PatchCritic as PatchCritic
 from .spectral_norm import SpectralNorm as SpectralNorm
 from .transformer_block import TransformerBlock as TransformerBlock

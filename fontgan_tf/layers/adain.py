@@ -5,8 +5,8 @@ from typing import Any
 from keras import layers, ops
 
 from fontgan_tf.layers.configured import Composite, serializable
-from fontgan_tf.layers.normalisation import standardise
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.normalisation import standardise
+from fontgan_tf.ops.tensor import Tensor
 
 
 @serializable

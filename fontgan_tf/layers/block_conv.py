@@ -4,8 +4,8 @@ import numpy as np
 from keras import layers, ops
 
 from fontgan_tf.layers.configured import serializable
-from fontgan_tf.layers.pixels import depth_to_space, space_to_depth
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.pixels import depth_to_space, space_to_depth
+from fontgan_tf.ops.tensor import Tensor
 
 _BLOCK = 4
 

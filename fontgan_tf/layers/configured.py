@@ -7,8 +7,8 @@ from typing import Any
 
 import keras
 
-from fontgan_tf.layers.structure import built
-from fontgan_tf.layers.tensor import Shape
+from fontgan_tf.ops.tensor import Shape
+from fontgan_tf.storage.structure import built
 
 serializable = keras.saving.register_keras_serializable("fontgan_tf")
 

@@ -6,9 +6,9 @@ from typing import Any
 from keras import ops
 
 from fontgan_tf.layers.configured import Composite, serializable
-from fontgan_tf.layers.pixels import space_to_depth
-from fontgan_tf.layers.tensor import Tensor
 from fontgan_tf.layers.unit_norm import UnitConv, unit_leaky_relu
+from fontgan_tf.ops.pixels import space_to_depth
+from fontgan_tf.ops.tensor import Tensor
 
 # Filters in units of `width`, kernel size and stride of each convolution; each stage ends in a map of scores.
 _STAGES = (((3, 3, 1), (6, 4, 2), (6, 3, 1)), ((12, 4, 2), (12, 3, 1)), ((16, 3, 2), (16, 3, 1)))

@@ -7,7 +7,7 @@ from contextvars import ContextVar
 import keras
 
 from fontgan_tf.layers.configured import serializable
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.tensor import Tensor
 
 Convolve = Callable[[Tensor], Tensor]
 """A layer's result before its activation, with its weights as they were when this was made."""

@@ -6,7 +6,7 @@ import keras
 from keras import ops
 
 from fontgan_tf.layers.configured import serializable
-from fontgan_tf.layers.tensor import Shape, Tensor
+from fontgan_tf.ops.tensor import Shape, Tensor
 
 
 def _unit(vector: Tensor) -> Tensor:

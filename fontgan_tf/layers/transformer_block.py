@@ -6,8 +6,8 @@ import keras
 
 from fontgan_tf.layers.attention import CosineAttention
 from fontgan_tf.layers.configured import Composite, serializable
-from fontgan_tf.layers.normalisation import rms_normalise
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.normalisation import rms_normalise
+from fontgan_tf.ops.tensor import Tensor
 
 
 @serializable

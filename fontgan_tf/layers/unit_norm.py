@@ -9,7 +9,7 @@ import keras
 from keras import ops
 
 from fontgan_tf.layers.configured import serializable
-from fontgan_tf.layers.tensor import Shape, Tensor
+from fontgan_tf.ops.tensor import Shape, Tensor
 
 BIAS_GAIN = 0.1  # biases then move at a pace that suits the high learning rate
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fontgan_tf.errors import FontganError
-from fontgan_tf.scans.morphology import border
+from fontgan_tf.ink.morphology import border
 
 SMALLEST_SIDE = 7
 """SSIM's window. A shorter last axis is a channel axis."""

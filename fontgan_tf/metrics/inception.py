@@ -57,8 +57,8 @@ class Inception:
     def __init__(self, weights_file: PathLike | None = None) -> None:
         path, weights = pretrained_weights(HUB_MODEL, weights_file)
 
-        from fontgan_tf.layers.inference import compiled
         from fontgan_tf.metrics.inception_network import inception_v3
+        from fontgan_tf.runtime.inference import compiled
 
         try:
             standard = len(weights["fc.bias"]) == _FID_CHECKPOINT_CLASSES
@@ -73,7 +73,7 @@ class Inception:
         self, words: Sequence[np.ndarray] | np.ndarray, crop: Crop = "square", progress: Progress = silent
     ) -> Activations:
         """What the network makes of uint8 ink images of any sizes, shown to it as black on white."""
-        from fontgan_tf.layers.inference import in_batches, streams_here
+        from fontgan_tf.runtime.inference import in_batches, streams_here
 
         if len(words) == 0:
             raise FontganError("there are no images to measure")

@@ -9,7 +9,7 @@ import keras
 import numpy as np
 from keras import layers, ops
 
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.tensor import Tensor
 
 INPUT_SIZE = 299
 _NORM_EPSILON = 1e-3

@@ -32,8 +32,8 @@ class Lpips:
     def __init__(self, weights_file: PathLike | None = None) -> None:
         path, weights = pretrained_weights(HUB_MODEL, weights_file, "features.")
 
-        from fontgan_tf.layers.inference import compiled
         from fontgan_tf.metrics.lpips_network import LpipsNetwork
+        from fontgan_tf.runtime.inference import compiled
 
         try:
             network = LpipsNetwork(weights, np.load(CHANNEL_WEIGHTS_FILE))
@@ -50,7 +50,7 @@ class Lpips:
 
     def of_each(self, sets: Sequence[np.ndarray], truth: np.ndarray, progress: Progress = silent) -> np.ndarray:
         """The distances of several sets of glyphs from one truth, which goes through the network only once."""
-        from fontgan_tf.layers.inference import in_batches, streams_here
+        from fontgan_tf.runtime.inference import in_batches, streams_here
 
         arrays = np.broadcast_arrays(*(paired(glyphs, truth)[0] for glyphs in sets), truth)
         *shape, height, width = arrays[0].shape

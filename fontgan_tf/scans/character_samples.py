@@ -12,18 +12,18 @@ from fontgan_tf.fonts.face import KAI_FILE, kai
 from fontgan_tf.ink.glyph_frame import SIZE
 from fontgan_tf.ink.sheets import tile
 from fontgan_tf.progress import Progress, silent
-from fontgan_tf.scans.blobs import Blobs
-from fontgan_tf.scans.cuts import Cut, frame_cuts
-from fontgan_tf.scans.free_page import LATIN_WRITING, check_is_hanzi, read_page, read_single
-from fontgan_tf.scans.guides import without_coloured_guides
+from fontgan_tf.scans.characters.cuts import Cut, frame_cuts
+from fontgan_tf.scans.characters.free_page import LATIN_WRITING, check_is_hanzi, read_page, read_single
+from fontgan_tf.scans.characters.guides import without_coloured_guides
+from fontgan_tf.scans.characters.labels import label_from_name, label_from_text
+from fontgan_tf.scans.characters.reading import Reading
+from fontgan_tf.scans.characters.script_judge import judge
+from fontgan_tf.scans.cleaning.blobs import Blobs
+from fontgan_tf.scans.cleaning.levels import strong
+from fontgan_tf.scans.cleaning.marks import erase_marks, nested_squares
+from fontgan_tf.scans.cleaning.paper import Paper, find_paper
 from fontgan_tf.scans.intake import Paths, Rejection, read_each
-from fontgan_tf.scans.labels import label_from_name, label_from_text
-from fontgan_tf.scans.levels import strong
-from fontgan_tf.scans.marks import erase_marks, nested_squares
-from fontgan_tf.scans.paper import Paper, find_paper
-from fontgan_tf.scans.reading import Reading
-from fontgan_tf.scans.script_judge import judge
-from fontgan_tf.scans.template_reader import find_template, read_template
+from fontgan_tf.scans.template.reading import find_template, read_template
 
 MAX_SAMPLES = 20_000
 

@@ -22,13 +22,13 @@ from fontgan_tf.ink.line_frame import (
 from fontgan_tf.ink.sheets import tile
 from fontgan_tf.ink.strokes import stroke_width
 from fontgan_tf.progress import Progress, silent
-from fontgan_tf.scans.blobs import SOLID
+from fontgan_tf.scans.cleaning.blobs import SOLID
+from fontgan_tf.scans.cleaning.levels import run_lengths
+from fontgan_tf.scans.cleaning.paper import find_paper
 from fontgan_tf.scans.intake import Paths, Rejection, read_each
-from fontgan_tf.scans.levels import run_lengths
-from fontgan_tf.scans.lined_page import NO_WORDS, read_lines
-from fontgan_tf.scans.paper import find_paper
+from fontgan_tf.scans.lines.lined_page import NO_WORDS, read_lines
+from fontgan_tf.scans.lines.text_lines import Word
 from fontgan_tf.scans.pictures import UnusableError
-from fontgan_tf.scans.text_lines import Word
 
 MAX_WORDS = 2000
 """Only this many of the best words are kept."""

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fontgan_tf.archive import Format
 from fontgan_tf.errors import FontganError
+from fontgan_tf.storage.archive import Format
 
 if TYPE_CHECKING:
     import keras

@@ -11,7 +11,7 @@ import keras
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from fontgan_tf.layers.tensor import Shape, Tensor
+from fontgan_tf.ops.tensor import Shape, Tensor
 from fontgan_tf.training.objective import Batches, Losses, Objective, Tensors
 from fontgan_tf.training.step import Due, Step, step_log
 

@@ -17,8 +17,9 @@ from PIL import Image
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike, atomic_file
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.tensor import Tensor
 from fontgan_tf.progress import Progress, silent
+from fontgan_tf.storage.weights import save_model
 from fontgan_tf.training import cluster
 from fontgan_tf.training.checkpoint import Position, restore_state, save_checkpoint, stored_identity, stored_position
 from fontgan_tf.training.devices import best_policy, describe_hardware
@@ -27,7 +28,6 @@ from fontgan_tf.training.objective import Batches, Objective
 from fontgan_tf.training.run_folder import CHECKPOINT, GENERATOR, LOG, claimed
 from fontgan_tf.training.step import SKIPPED, Step, precision, step_class
 from fontgan_tf.training.turns import own_turn, takes_turns
-from fontgan_tf.weights import save_model
 
 MOST_SKIPPED_IN_A_ROW = 20
 _SHARD_BYTES = 16 * 10**6

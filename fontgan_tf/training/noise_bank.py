@@ -9,7 +9,7 @@ from statistics import NormalDist
 import numpy as np
 from keras import ops
 
-from fontgan_tf.layers.tensor import Shape, Tensor
+from fontgan_tf.ops.tensor import Shape, Tensor
 from fontgan_tf.training.objective import Tensors
 
 _SIZE = 1_000_003  # a prime, so that a stretch which wraps round never lines up with an image or a channel

@@ -7,7 +7,7 @@ from typing import Protocol
 import keras
 import numpy as np
 
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.tensor import Tensor
 
 Tensors = Mapping[str, Tensor]
 Losses = dict[str, dict[str, Tensor]]

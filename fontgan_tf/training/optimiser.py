@@ -8,8 +8,8 @@ import keras
 import numpy as np
 from keras import ops
 
-from fontgan_tf.layers.structure import named_weights
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.tensor import Tensor
+from fontgan_tf.storage.structure import named_weights
 from fontgan_tf.training.objective import Objective, Tensors
 
 _EPSILON = 1e-8

@@ -9,8 +9,8 @@ import filelock
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike, naming_os_errors
+from fontgan_tf.storage.weights_format import read_header
 from fontgan_tf.training import cluster
-from fontgan_tf.weights_format import read_header
 
 GENERATOR = "generator.npz"
 CHECKPOINT = "checkpoints/latest.npz"

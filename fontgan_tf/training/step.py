@@ -8,7 +8,7 @@ import keras
 import numpy as np
 
 from fontgan_tf.errors import FontganError
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.tensor import Tensor
 from fontgan_tf.training import cluster
 from fontgan_tf.training.objective import Batches, Losses, Objective, Tensors
 from fontgan_tf.training.optimiser import Optimiser

@@ -7,8 +7,8 @@ import numpy as np
 import tensorflow as tf
 
 from fontgan_tf.errors import FontganError
-from fontgan_tf.layers.executor import as_written
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.tensor import Tensor
+from fontgan_tf.runtime.executor import as_written
 from fontgan_tf.training import cluster
 from fontgan_tf.training.devices import first_gpu
 from fontgan_tf.training.objective import Batches, Losses, Objective, Tensors

@@ -22,10 +22,10 @@ from fontgan_tf.experiments import record
 from fontgan_tf.experiments.report import Figure, write_report
 from fontgan_tf.files import atomic_folder
 from fontgan_tf.files.provenance import RECORD, record_text
+from fontgan_tf.font_maker.style import FONT_STYLE
 from fontgan_tf.fonts.face import KAI_FILE, Face, kai
 from fontgan_tf.fonts.glyph import STANDARD_EM
-from fontgan_tf.glyphs.font_style import FONT_STYLE
-from fontgan_tf.layers.saved_model import export_saved_model
+from fontgan_tf.runtime.saved_model import export_saved_model
 
 INK = kai().render("永")[1]
 GLYPH = STANDARD_EM.trace(INK, 0.2, 3)[0]

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from fontgan_tf import FontganError, Hand
 from fontgan_tf.cli.main import app
-from fontgan_tf.handwriting.built_in import built_in_names
+from fontgan_tf.pages.latin.built_in import built_in_names
 
 SMALL = ("--size", "a5", "--dpi", "72")
 

@@ -3,7 +3,7 @@ import pytest
 
 from fontgan_tf.datasets import bundled
 from fontgan_tf.datasets.characters import FIFTY_TEST, NEVER_TRAINED, REFERENCES, TEST, common3000, gb2312
-from fontgan_tf.datasets.font_table import sources
+from fontgan_tf.datasets.fonts.font_table import sources
 from fontgan_tf.files import ASSETS
 from fontgan_tf.fonts.face import kai
 

@@ -12,9 +12,9 @@ from made_fonts import make_font
 from typer.testing import CliRunner
 
 from fontgan_tf.cli.data import app
-from fontgan_tf.datasets import fetching, font_table
 from fontgan_tf.datasets.font_sets import PEN_WRITERS, font_set
-from fontgan_tf.datasets.font_table import FaceRecord, FontSource, is_fetched
+from fontgan_tf.datasets.fonts import fetching, font_table
+from fontgan_tf.datasets.fonts.font_table import FaceRecord, FontSource, is_fetched
 from fontgan_tf.errors import FontganError
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-ins are shell scripts")

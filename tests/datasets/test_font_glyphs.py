@@ -10,11 +10,12 @@ from made_fonts import make_font
 from typer.testing import CliRunner
 
 from fontgan_tf.cli.data import app
-from fontgan_tf.datasets import font_glyphs, font_sets, font_table
-from fontgan_tf.datasets.fetching import FetchReport
+from fontgan_tf.datasets import font_glyphs, font_sets
 from fontgan_tf.datasets.font_sets import font_set
+from fontgan_tf.datasets.fonts import font_table
+from fontgan_tf.datasets.fonts.fetching import FetchReport
+from fontgan_tf.datasets.fonts.held_out import held_out_test
 from fontgan_tf.datasets.glyph_corpus import FaceRecord, load_corpus
-from fontgan_tf.datasets.held_out import held_out_test
 from fontgan_tf.errors import FontganError
 from fontgan_tf.fonts.face import Face, kai
 

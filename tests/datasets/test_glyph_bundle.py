@@ -12,9 +12,9 @@ from typer.testing import CliRunner
 from fontgan_tf.cli.data import app
 from fontgan_tf.datasets.characters import NEVER_TRAINED, common3000, gb2312
 from fontgan_tf.datasets.font_sets import font_set
-from fontgan_tf.datasets.glyph_bundle import FORMAT, Polygons, write_bundle
+from fontgan_tf.datasets.fonts.glyph_bundle import FORMAT, Polygons, write_bundle
+from fontgan_tf.datasets.fonts.glyph_packing import SamplingRule, pack_glyphs
 from fontgan_tf.datasets.glyph_corpus import FaceRecord, load_corpus
-from fontgan_tf.datasets.glyph_packing import SamplingRule, pack_glyphs
 from fontgan_tf.errors import FontganError
 
 

@@ -4,10 +4,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from made_iam import FAULTS, SKIPPED, TOKENS, WRITERS, iam_files, write_archive, write_tree
 
-from fontgan_tf.datasets import iam_copy, iam_split
-from fontgan_tf.datasets.iam_copy import IamCopy
-from fontgan_tf.datasets.iam_reading import IamReport, read_words
-from fontgan_tf.datasets.iam_records import WordRecord, parse_words
+from fontgan_tf.datasets import iam_split
+from fontgan_tf.datasets.iam import copies as iam_copy
+from fontgan_tf.datasets.iam.copies import IamCopy
+from fontgan_tf.datasets.iam.reading import IamReport, read_words
+from fontgan_tf.datasets.iam.records import WordRecord, parse_words
 from fontgan_tf.errors import FontganError
 from fontgan_tf.ink.line_frame import CENTRE_ROW, INK_SPREAD
 
@@ -155,7 +156,7 @@ def test_the_data_commands_report_and_bundle_a_copy(tree, tmp_path, monkeypatch)
     from typer.testing import CliRunner
 
     from fontgan_tf.cli.data import app
-    from fontgan_tf.datasets.word_bundle import read_bundle
+    from fontgan_tf.datasets.words.word_bundle import read_bundle
 
     def invoke(*arguments):
         return CliRunner().invoke(app, [*map(str, arguments), "--iam", str(tree)], catch_exceptions=False).output

@@ -9,15 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import ndimage
 
-from fontgan_tf.datasets import pen_writers
 from fontgan_tf.datasets.characters import NEVER_TRAINED, common3000
 from fontgan_tf.datasets.font_sets import FaceFiles, FontSet
+from fontgan_tf.datasets.fonts.glyph_packing import SamplingRule, pack_glyphs
 from fontgan_tf.datasets.glyph_corpus import FaceRecord, load_corpus
-from fontgan_tf.datasets.glyph_packing import SamplingRule, pack_glyphs
-from fontgan_tf.datasets.pen_habits import invent_habits
-from fontgan_tf.datasets.pen_skeletons import Kind, Skeleton, Split
-from fontgan_tf.datasets.pen_writers import PenWriter
-from fontgan_tf.datasets.stroke_medians import gather_medians
+from fontgan_tf.datasets.pens import writers as pen_writers
+from fontgan_tf.datasets.pens.habits import invent_habits
+from fontgan_tf.datasets.pens.skeletons import Kind, Skeleton, Split
+from fontgan_tf.datasets.pens.stroke_medians import gather_medians
+from fontgan_tf.datasets.pens.writers import PenWriter
 from fontgan_tf.errors import FontganError
 from fontgan_tf.fonts.face import KAI_FILE
 from fontgan_tf.ink.glyph_frame import ink_box

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import ImageFont
 
-from fontgan_tf.datasets.word_bundle import FORMAT, read_bundle, write_bundle
-from fontgan_tf.datasets.word_corpus import Word, WordCorpus, groups
-from fontgan_tf.datasets.word_fonts import font_writers
-from fontgan_tf.datasets.word_invention import WordInventor
-from fontgan_tf.datasets.word_source import WordSource
+from fontgan_tf.datasets.words.word_bundle import FORMAT, read_bundle, write_bundle
+from fontgan_tf.datasets.words.word_corpus import Word, WordCorpus, groups
+from fontgan_tf.datasets.words.word_fonts import font_writers
+from fontgan_tf.datasets.words.word_invention import WordInventor
+from fontgan_tf.datasets.words.word_source import WordSource
 from fontgan_tf.errors import FontganError
 from fontgan_tf.handwriting.alphabet import LATIN
 

@@ -6,7 +6,7 @@ import pytest
 from made_iam import iam_files, write_tree
 from typer.testing import CliRunner
 
-from fontgan_tf.datasets.word_corpus import Word, WordCorpus
+from fontgan_tf.datasets.words.word_corpus import Word, WordCorpus
 from fontgan_tf.errors import FontganError
 from fontgan_tf.experiments import handwriting, handwriting_report
 from fontgan_tf.experiments.handwriting_scores import Cohort, Scorer, divide_writers, vocabularies
@@ -120,7 +120,7 @@ def test_a_run_from_before_the_texture_losses_resumes_as_it_began(tmp_path, monk
 
 def test_with_no_arguments_it_reports_on_the_shipped_model_offline(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("fontgan_tf.layers.saved_model.can_export", lambda: False)  # Export has its own tests.
+    monkeypatch.setattr("fontgan_tf.runtime.saved_model.can_export", lambda: False)  # Export has its own tests.
     monkeypatch.setattr(handwriting_report, "_SHOWN_WRITERS", 2)
     assert "not the paper's model" in invoke("--words", 40).output
     folder = tmp_path / "runs" / "handwriting" / "shipped"

@@ -17,11 +17,12 @@ from typer.testing import CliRunner
 
 from fontgan_tf import FontganError, FontStyle, read_samples
 from fontgan_tf.cli import export
-from fontgan_tf.datasets import bundled, font_sets, font_table
+from fontgan_tf.datasets import bundled, font_sets
+from fontgan_tf.datasets.fonts import font_table
 from fontgan_tf.glyphs import FewShotGenerator, glyph_recipe, load_glyph_generator
 from fontgan_tf.glyphs.presets import PAPER_WEIGHTS
-from fontgan_tf.layers.structure import named_weights
 from fontgan_tf.own_code import import_file
+from fontgan_tf.storage.structure import named_weights
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "own_idea.py"
 CHARACTERS = "我家道事起看想得永人多此"

@@ -224,5 +224,5 @@ def test_a_variable_font_is_not_completed(tmp_path):
 
 
 def test_writing_a_font_imports_no_framework():
-    code = "import sys, fontgan_tf.glyphs.font_maker; assert not {'keras', 'tensorflow', 'jax'} & set(sys.modules)"
+    code = "import sys, fontgan_tf.font_maker.making; assert not {'keras', 'tensorflow', 'jax'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -12,7 +12,7 @@ from fontgan_tf.glyphs import FewShotGenerator, PaperGlyphGenerator, export_glyp
 from fontgan_tf.glyphs.fewshot import critics, decoder, encoders
 from fontgan_tf.glyphs.paper import discriminators, parts
 from fontgan_tf.glyphs.shipped import shipped_generator
-from fontgan_tf.layers.structure import built
+from fontgan_tf.storage.structure import built
 
 GOLDEN = np.load(Path(__file__).parents[1] / "data" / "glyph-golden.npz")
 CONTENT, REFERENCES = (GOLDEN[key][..., None] / np.float32(255) for key in ("content", "refs"))

@@ -5,8 +5,8 @@ from fontgan_tf import FontganError
 from fontgan_tf.datasets.bundled import fifty_test
 from fontgan_tf.glyphs import FewShotGenerator, GlyphStyle
 from fontgan_tf.glyphs.painter import painter_of
-from fontgan_tf.layers.pixels import to_ink
-from fontgan_tf.layers.structure import built
+from fontgan_tf.ops.pixels import to_ink
+from fontgan_tf.storage.structure import built
 
 TEST = fifty_test()
 CONTENT = TEST.content[-2:]

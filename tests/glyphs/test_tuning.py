@@ -5,9 +5,9 @@ from skimage.metrics import structural_similarity
 from fontgan_tf.datasets.bundled import fifty_test
 from fontgan_tf.glyphs import GlyphStyle
 from fontgan_tf.glyphs.tuning import tune
-from fontgan_tf.layers.flow import optical_flow
-from fontgan_tf.layers.losses import dissimilarity
 from fontgan_tf.metrics.similarity import l1
+from fontgan_tf.ops.flow import optical_flow
+from fontgan_tf.ops.losses import dissimilarity
 
 TEST = fifty_test()
 INK = TEST.content[10:12, ..., None] / np.float32(255)

@@ -11,8 +11,8 @@ from fontgan_tf.glyphs.unpaired.batches import SameFaceBatches
 from fontgan_tf.glyphs.unpaired.build import flows_to_kai
 from fontgan_tf.glyphs.unpaired.disguise import disguised
 from fontgan_tf.ink.sheets import to_uint8
-from fontgan_tf.layers.pixels import take_ink, warp
-from fontgan_tf.layers.thinning import thinned
+from fontgan_tf.ops.pixels import take_ink, warp
+from fontgan_tf.ops.thinning import thinned
 
 TEST = fifty_test()
 

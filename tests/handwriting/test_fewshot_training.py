@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from layer_checks import assert_saves_and_reloads
 
-from fontgan_tf.datasets.word_source import WordSource
+from fontgan_tf.datasets.words.word_source import WordSource
 from fontgan_tf.handwriting.alphabet import Alphabet
 from fontgan_tf.handwriting.fewshot.augmentation import restyle
 from fontgan_tf.handwriting.fewshot.batches import FewShotBatches

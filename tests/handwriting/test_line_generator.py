@@ -18,8 +18,8 @@ from fontgan_tf.handwriting.fewshot.speller import NOISE
 from fontgan_tf.handwriting.fewshot.widths import spread
 from fontgan_tf.handwriting.paper.generator import PaperGenerator
 from fontgan_tf.handwriting.scribe import Scribe, load_scribe
-from fontgan_tf.layers.structure import built
-from fontgan_tf.weights import load_model, save_model
+from fontgan_tf.storage.structure import built
+from fontgan_tf.storage.weights import load_model, save_model
 
 TINY = {"width": 8, "heads": 2, "depth": 1, "bottlenecks": 2, "channels": (2, 4, 4, 4, 4), "style_width": 4}
 STRIPS = Hand.built_in().references[0]

@@ -8,7 +8,7 @@ import pytest
 import tensorflow as tf
 from layer_checks import assert_saves_and_reloads
 
-from fontgan_tf.datasets.word_source import WordSource
+from fontgan_tf.datasets.words.word_source import WordSource
 from fontgan_tf.errors import FontganError
 from fontgan_tf.handwriting.ctc import ctc_losses
 from fontgan_tf.handwriting.paper.backbones import VGG16, Bneck, MobileNetV3
@@ -17,8 +17,8 @@ from fontgan_tf.handwriting.paper.critics import WordCritic, WordRecogniser
 from fontgan_tf.handwriting.paper.objective import PaperObjective, hinge_loss, make_generator, texture_loss
 from fontgan_tf.handwriting.paper.presets import IMPLIED, PRESETS, preset_with
 from fontgan_tf.handwriting.paper.transformer import DotProductAttention
-from fontgan_tf.layers.structure import built, named_weights
 from fontgan_tf.metrics.flops import count_flops
+from fontgan_tf.storage.structure import built, named_weights
 
 TINY = replace(
     PRESETS["quick"],

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from fontgan_tf.layers.gradient_balance import balanced_branches
+from fontgan_tf.ops.gradient_balance import balanced_branches
 
 PULLS = np.random.default_rng(0).normal(size=(3, 2, 4, 5, 1)).astype(np.float32)
 PULLS *= np.float32([2, 1e-6, 1e4]).reshape(3, 1, 1, 1, 1)

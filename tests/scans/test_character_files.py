@@ -10,7 +10,7 @@ from fontgan_tf.fonts.face import kai
 from fontgan_tf.ink.glyph_frame import frame_glyphs, ink_box
 from fontgan_tf.ink.strokes import stroke_width, thicken
 from fontgan_tf.scans.character_samples import read_character_samples
-from fontgan_tf.scans.labels import label_from_name
+from fontgan_tf.scans.characters.labels import label_from_name
 
 TEXT = "我家道事起看想得"
 

@@ -6,11 +6,11 @@ from PIL import Image, ImageDraw
 from scipy import ndimage
 
 from fontgan_tf.errors import FontganError
-from fontgan_tf.scans.blobs import Blobs
+from fontgan_tf.ink.morphology import dilate, erode
 from fontgan_tf.scans.character_samples import read_character_samples
-from fontgan_tf.scans.grouping import reading_orders
+from fontgan_tf.scans.characters.grouping import reading_orders
+from fontgan_tf.scans.cleaning.blobs import Blobs
 from fontgan_tf.scans.line_samples import read_line_samples
-from fontgan_tf.scans.morphology import dilate, erode
 
 quick = settings(derandomize=True, deadline=None, max_examples=40, database=None)
 shapes = st.tuples(st.integers(1, 30), st.integers(1, 30))

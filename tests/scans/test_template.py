@@ -11,9 +11,9 @@ from fontgan_tf.datasets.characters import NEVER_TRAINED
 from fontgan_tf.errors import FontganError
 from fontgan_tf.fonts.face import HANZI, kai
 from fontgan_tf.ink.glyph_frame import ink_box
-from fontgan_tf.scans import template_layout as layout
 from fontgan_tf.scans.character_samples import read_character_samples
-from fontgan_tf.scans.template_pdf import write_template
+from fontgan_tf.scans.template import layout
+from fontgan_tf.scans.template.printing import write_template
 
 PER_MM = 5
 

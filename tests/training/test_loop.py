@@ -14,11 +14,11 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from tiny_training import Toy, ToyGenerator, recipe
 
 from fontgan_tf import FontganError
+from fontgan_tf.storage.weights import load_model
 from fontgan_tf.training import monitor
 from fontgan_tf.training.checkpoint import CHECKPOINTS, stored_identity
 from fontgan_tf.training.loop import train
 from fontgan_tf.training.run_folder import CHECKPOINT, generator_of
-from fontgan_tf.weights import load_model
 
 
 def position(run):

@@ -9,9 +9,9 @@ import pytest
 import tiny_training
 from tiny_training import STEPS_COMPARED, Toy, ToyBatches, ToyGenerator, seeded_step, take_steps
 
+from fontgan_tf.storage.weights import load_model
 from fontgan_tf.training.checkpoint import CHECKPOINTS, restore_state
 from fontgan_tf.training.tensorflow_step import TensorFlowStep
-from fontgan_tf.weights import load_model
 
 
 @functools.cache

@@ -37,7 +37,7 @@ def timed(call: Callable[[], object], count: int) -> Result:
 
 
 def _machine() -> dict[str, str]:
-    from fontgan_tf.layers import eight_bit
+    from fontgan_tf.runtime import eight_bit
 
     details = Path("/proc/cpuinfo")
     named = re.search(r"model name\s*: (.*)", details.read_text() if details.exists() else "")

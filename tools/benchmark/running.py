@@ -16,7 +16,7 @@ from unittest import mock
 
 from benchmark.cases import CASES, TENSORFLOW_IMPORT, Cold, Warm
 from fontgan_tf import __version__
-from fontgan_tf.layers.streams import TRAINING_BRANCHES, one_core_for_each_operation
+from fontgan_tf.runtime.cores import TRAINING_BRANCHES, one_core_for_each_operation
 
 ROOT = Path(__file__).resolve().parents[2]
 VERSION = 1

@@ -12,7 +12,7 @@ from step_rate import seconds_a_step
 
 from benchmark.running import Result
 from fontgan_tf.datasets.bundled import quick_corpus
-from fontgan_tf.datasets.word_source import WordSource
+from fontgan_tf.datasets.words.word_source import WordSource
 from fontgan_tf.glyphs.recipes import glyph_recipe
 from fontgan_tf.handwriting.alphabet import LATIN
 from fontgan_tf.handwriting.paper.presets import PRESETS

@@ -6,11 +6,11 @@ import keras
 from keras import layers, ops
 
 from fontgan_tf.layers.configured import Composite, serializable
-from fontgan_tf.layers.normalisation import rms_normalise
 from fontgan_tf.layers.patch_critic import PatchCritic
-from fontgan_tf.layers.pixels import enlarge_smoothly, space_to_depth
-from fontgan_tf.layers.tensor import Tensor
 from fontgan_tf.layers.unit_norm import UnitConv, UnitDense, unit_leaky_relu
+from fontgan_tf.ops.normalisation import rms_normalise
+from fontgan_tf.ops.pixels import enlarge_smoothly, space_to_depth
+from fontgan_tf.ops.tensor import Tensor
 
 # Filters, in units of the width, and stride of the recogniser's convolutions. Each stage's output is a feature map.
 _RECOGNISER_STAGES = (((2, 1), (4, 2), (4, 1)), ((8, 2), (8, 1)), ((16, 2), (16, 1)), ((20, 2),))

@@ -7,9 +7,9 @@ from keras import layers, ops
 from fontgan_tf.glyphs.fewshot.encoders import CELLS, linear_conv, relu_conv
 from fontgan_tf.layers.adain import AdaIN
 from fontgan_tf.layers.configured import Composite, serializable
-from fontgan_tf.layers.pixels import depth_to_space
 from fontgan_tf.layers.replaceable import ReplaceableConvTranspose
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.pixels import depth_to_space
+from fontgan_tf.ops.tensor import Tensor
 
 _HEADS = 2
 _BLOCKS_PER_ATTENTION = 2

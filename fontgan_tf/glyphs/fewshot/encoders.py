@@ -5,10 +5,10 @@ from typing import Any
 from keras import layers, ops
 
 from fontgan_tf.layers.configured import Composite, serializable
-from fontgan_tf.layers.normalisation import InstanceNorm
-from fontgan_tf.layers.pixels import space_to_depth
+from fontgan_tf.layers.instance_norm import InstanceNorm
 from fontgan_tf.layers.replaceable import ReplaceableConv
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.pixels import space_to_depth
+from fontgan_tf.ops.tensor import Tensor
 
 CELLS = 16
 _LOG_VARIANCE_OFFSET = -4.0  # style codes start out nearly free of noise

@@ -11,8 +11,8 @@ from fontgan_tf.glyphs.fewshot.encoders import CELLS, ContentEncoder, StyleEncod
 from fontgan_tf.glyphs.generator import GlyphGenerator
 from fontgan_tf.ink.glyph_frame import SIZE
 from fontgan_tf.layers.configured import serializable
-from fontgan_tf.layers.inference import at_least_two
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.tensor import Tensor
+from fontgan_tf.runtime.inference import at_least_two
 
 _IGNORED = -1e4
 

@@ -11,10 +11,10 @@ from fontgan_tf.glyphs.fewshot.critics import Aligner, FaceCritic, Recogniser
 from fontgan_tf.glyphs.fewshot.generator import FewShotGenerator
 from fontgan_tf.glyphs.invention import restyle
 from fontgan_tf.ink.glyph_frame import SIZE
-from fontgan_tf.layers.losses import class_cross_entropy, kl_to_prior, l1, pixel_cross_entropy
 from fontgan_tf.layers.patch_critic import called_real, critic_loss
-from fontgan_tf.layers.pixels import gaussian_blur, take_ink, warp
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.losses import class_cross_entropy, kl_to_prior, l1, pixel_cross_entropy
+from fontgan_tf.ops.pixels import gaussian_blur, take_ink, warp
+from fontgan_tf.ops.tensor import Tensor
 from fontgan_tf.training.objective import Losses, Network, Objective, Tensors
 
 _WARM_UP_STEPS = 200

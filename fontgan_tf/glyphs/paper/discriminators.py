@@ -6,7 +6,7 @@ from keras import ops
 
 from fontgan_tf.glyphs.paper.parts import INK_RANGE, gan_conv
 from fontgan_tf.layers.configured import Composite, serializable
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.tensor import Tensor
 
 _SLOPE = 0.2
 

@@ -10,10 +10,10 @@ from fontgan_tf.glyphs.paper.config import PaperConfig
 from fontgan_tf.glyphs.paper.discriminators import ContentDiscriminator, DomainDiscriminator
 from fontgan_tf.glyphs.paper.generator import PaperGlyphGenerator
 from fontgan_tf.glyphs.paper.parts import INK_RANGE
-from fontgan_tf.layers.losses import class_cross_entropy, kl_to_prior, l1
 from fontgan_tf.layers.patch_critic import called_real, critic_loss
-from fontgan_tf.layers.pixels import take_ink
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.losses import class_cross_entropy, kl_to_prior, l1
+from fontgan_tf.ops.pixels import take_ink
+from fontgan_tf.ops.tensor import Tensor
 from fontgan_tf.training.noise_bank import NoiseBank
 from fontgan_tf.training.objective import Losses, Network, Objective, Tensors
 

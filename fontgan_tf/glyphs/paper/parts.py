@@ -7,8 +7,8 @@ from keras import initializers, layers, ops
 from fontgan_tf.layers.adain import AdaIN
 from fontgan_tf.layers.block_conv import BlockConv
 from fontgan_tf.layers.configured import Composite, serializable
-from fontgan_tf.layers.normalisation import InstanceNorm
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.layers.instance_norm import InstanceNorm
+from fontgan_tf.ops.tensor import Tensor
 
 INK_RANGE = 2  # DRIT's images span -1 to 1, and its losses and initial weights assume that
 _EPSILON = 1e-5

@@ -5,9 +5,9 @@ from keras import ops
 
 from fontgan_tf.glyphs.invention import invent, source_pixels
 from fontgan_tf.glyphs.unpaired.config import UnpairedConfig
-from fontgan_tf.layers.pixels import contrast, enlarge_smoothly, gaussian_blur, sample_bilinear
-from fontgan_tf.layers.tensor import Tensor
-from fontgan_tf.layers.thinning import thinned
+from fontgan_tf.ops.pixels import contrast, enlarge_smoothly, gaussian_blur, sample_bilinear
+from fontgan_tf.ops.tensor import Tensor
+from fontgan_tf.ops.thinning import thinned
 from fontgan_tf.training.objective import Tensors
 
 _CHANGES = {

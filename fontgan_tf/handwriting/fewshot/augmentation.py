@@ -4,8 +4,8 @@ import numpy as np
 from keras import ops
 
 from fontgan_tf.ink.line_frame import CENTRE_ROW, HEIGHT, STRIP_WIDTH
-from fontgan_tf.layers.pixels import enlarge_smoothly, gaussian_blur, sample_bilinear
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.pixels import enlarge_smoothly, gaussian_blur, sample_bilinear
+from fontgan_tf.ops.tensor import Tensor
 from fontgan_tf.training.noise_bank import NoiseBank
 from fontgan_tf.training.objective import Tensors
 

@@ -6,8 +6,8 @@ from random import Random
 
 import numpy as np
 
-from fontgan_tf.datasets.word_corpus import NO_GAP, WordCorpus, groups
-from fontgan_tf.datasets.word_invention import WordInventor
+from fontgan_tf.datasets.words.word_corpus import NO_GAP, WordCorpus, groups
+from fontgan_tf.datasets.words.word_invention import WordInventor
 from fontgan_tf.errors import FontganError
 from fontgan_tf.handwriting.alphabet import PAD, Alphabet
 from fontgan_tf.handwriting.fewshot.augmentation import draw_restyling

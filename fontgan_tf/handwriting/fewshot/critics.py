@@ -6,11 +6,11 @@ import keras
 from keras import ops
 
 from fontgan_tf.layers.configured import Composite, serializable
-from fontgan_tf.layers.normalisation import rms_normalise
 from fontgan_tf.layers.patch_critic import PatchCritic
-from fontgan_tf.layers.pixels import space_to_depth
-from fontgan_tf.layers.tensor import Tensor
 from fontgan_tf.layers.unit_norm import UnitConv, UnitDense, unit_leaky_relu
+from fontgan_tf.ops.normalisation import rms_normalise
+from fontgan_tf.ops.pixels import space_to_depth
+from fontgan_tf.ops.tensor import Tensor
 
 # Filters in units of `width`, and strides.
 _WRITER_CONVS = ((2, 1), (4, 2), (6, 2), (6, 1), (12, 2), (16, 1))

@@ -11,10 +11,10 @@ from fontgan_tf.handwriting.fewshot.painter import Painter
 from fontgan_tf.handwriting.fewshot.speller import NOISE, Speller
 from fontgan_tf.handwriting.fewshot.strip_encoder import StripEncoder
 from fontgan_tf.handwriting.fewshot.widths import COLUMN, CharacterWidths, spread
+from fontgan_tf.handwriting.mobilenet_blocks import SMALL_BLOCKS
 from fontgan_tf.ink.line_frame import HEIGHT, STRIP_COUNT, STRIP_MARGIN, STRIP_WIDTH
 from fontgan_tf.layers.configured import CompositeModel, serializable
-from fontgan_tf.layers.mobilenet_blocks import SMALL_BLOCKS
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.tensor import Tensor
 
 
 @serializable

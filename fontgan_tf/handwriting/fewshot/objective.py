@@ -18,13 +18,13 @@ from fontgan_tf.handwriting.fewshot.presets import FewShotConfig
 from fontgan_tf.handwriting.fewshot.speller import NOISE
 from fontgan_tf.handwriting.fewshot.widths import COLUMN, spread
 from fontgan_tf.ink.line_frame import STRIP_MARGIN, STRIP_WIDTH
-from fontgan_tf.layers.gradient_balance import balanced_branches
-from fontgan_tf.layers.losses import class_cross_entropy, l1, pixel_cross_entropy
-from fontgan_tf.layers.normalisation import rms_normalise
 from fontgan_tf.layers.patch_critic import called_real, critic_loss
-from fontgan_tf.layers.pixels import to_ink, warp
-from fontgan_tf.layers.tensor import Tensor
 from fontgan_tf.layers.unit_norm import UnitDense
+from fontgan_tf.ops.gradient_balance import balanced_branches
+from fontgan_tf.ops.losses import class_cross_entropy, l1, pixel_cross_entropy
+from fontgan_tf.ops.normalisation import rms_normalise
+from fontgan_tf.ops.pixels import to_ink, warp
+from fontgan_tf.ops.tensor import Tensor
 from fontgan_tf.training.noise_bank import NoiseBank
 from fontgan_tf.training.objective import Losses, Network, Objective, Tensors
 

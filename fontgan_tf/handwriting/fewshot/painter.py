@@ -10,10 +10,10 @@ from fontgan_tf.handwriting.fewshot.widths import SLOTS
 from fontgan_tf.ink.line_frame import HEIGHT
 from fontgan_tf.layers.configured import Composite, serializable
 from fontgan_tf.layers.film import FiLM
-from fontgan_tf.layers.pixels import depth_to_space
 from fontgan_tf.layers.replaceable import ReplaceableConv, ReplaceableConvTranspose
-from fontgan_tf.layers.tensor import Tensor
 from fontgan_tf.layers.transformer_block import plain_silu
+from fontgan_tf.ops.pixels import depth_to_space
+from fontgan_tf.ops.tensor import Tensor
 
 _ROWS = HEIGHT // 8
 _LEAK = 0.2

@@ -7,9 +7,9 @@ from keras import ops
 
 from fontgan_tf.handwriting.alphabet import PAD
 from fontgan_tf.layers.configured import Composite, serializable
-from fontgan_tf.layers.normalisation import rms_normalise
-from fontgan_tf.layers.tensor import Tensor
 from fontgan_tf.layers.transformer_block import TransformerBlock
+from fontgan_tf.ops.normalisation import rms_normalise
+from fontgan_tf.ops.tensor import Tensor
 
 NOISE = 32
 """The number of standard normal values that each character takes."""

@@ -5,13 +5,13 @@ from typing import Any
 import keras
 from keras import ops
 
+from fontgan_tf.handwriting.mobilenet_blocks import SMALL_BLOCKS, STEM_FILTERS
 from fontgan_tf.ink.line_frame import HEIGHT, STRIP_WIDTH
 from fontgan_tf.layers.configured import Composite, serializable
 from fontgan_tf.layers.eca import ECA
-from fontgan_tf.layers.mobilenet_blocks import SMALL_BLOCKS, STEM_FILTERS
-from fontgan_tf.layers.normalisation import rms_normalise
-from fontgan_tf.layers.tensor import Tensor
 from fontgan_tf.layers.transformer_block import TransformerBlock
+from fontgan_tf.ops.normalisation import rms_normalise
+from fontgan_tf.ops.tensor import Tensor
 
 _IMAGE_AXES = (1, 2, 3)
 _INK_GAIN = 4.0  # Ink is sparse; this brings a strip to about unit variance.

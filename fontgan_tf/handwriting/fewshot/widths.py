@@ -7,7 +7,7 @@ from keras import ops
 
 from fontgan_tf.handwriting.alphabet import PAD
 from fontgan_tf.layers.configured import Composite, serializable
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.tensor import Tensor
 
 COLUMN = 4
 """The width in pixels of a column of the painter's features."""

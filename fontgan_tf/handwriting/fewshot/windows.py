@@ -12,7 +12,7 @@ from fontgan_tf.handwriting.alphabet import PAD
 from fontgan_tf.handwriting.fewshot.generator import LineGenerator
 from fontgan_tf.handwriting.fewshot.widths import COLUMN, spread
 from fontgan_tf.ink.line_frame import HEIGHT
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.tensor import Tensor
 
 PAIR = 2
 MARGIN = 16

@@ -6,11 +6,11 @@ import keras
 from keras import layers, ops
 
 from fontgan_tf.errors import FontganError
+from fontgan_tf.handwriting.mobilenet_blocks import SMALL_BLOCKS, STEM_FILTERS
 from fontgan_tf.handwriting.paper.presets import BACKBONES
 from fontgan_tf.layers.configured import Composite, serializable
 from fontgan_tf.layers.eca import ECA
-from fontgan_tf.layers.mobilenet_blocks import SMALL_BLOCKS, STEM_FILTERS
-from fontgan_tf.layers.tensor import Shape, Tensor
+from fontgan_tf.ops.tensor import Shape, Tensor
 
 STRIDE = 32
 MOMENTUM = 0.9  # Keras's own MobileNetV3 has 0.999, with which a short run ends before its statistics have settled.

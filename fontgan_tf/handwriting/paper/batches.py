@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from fontgan_tf.datasets.word_corpus import PAPER_CHARACTER_WIDTH, WordCorpus, groups
+from fontgan_tf.datasets.words.word_corpus import PAPER_CHARACTER_WIDTH, WordCorpus, groups
 from fontgan_tf.errors import FontganError
 from fontgan_tf.handwriting.alphabet import PRINTABLE_ASCII, Alphabet
 from fontgan_tf.handwriting.paper.presets import PaperConfig

@@ -9,12 +9,12 @@ from functools import partial
 import keras
 import tensorflow as tf
 
-from fontgan_tf.datasets.word_corpus import PAPER_HEIGHT
+from fontgan_tf.datasets.words.word_corpus import PAPER_HEIGHT
 from fontgan_tf.handwriting.paper.objective import make_generator
 from fontgan_tf.handwriting.paper.presets import PaperConfig
-from fontgan_tf.layers.structure import built
-from fontgan_tf.layers.tensor import Tensor
 from fontgan_tf.metrics.flops import count_flops
+from fontgan_tf.ops.tensor import Tensor
+from fontgan_tf.storage.structure import built
 
 WORD_LENGTH = 5
 

@@ -8,7 +8,7 @@ from fontgan_tf.handwriting.paper.backbones import MOMENTUM, NormedConv
 from fontgan_tf.handwriting.paper.decoder import column_mask
 from fontgan_tf.layers.configured import Composite, serializable
 from fontgan_tf.layers.spectral_norm import SpectralNorm
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.tensor import Tensor
 
 FRAMES_PER_CHARACTER = 4
 

@@ -6,7 +6,7 @@ from keras import initializers, layers, ops
 
 from fontgan_tf.layers.adain import AdaIN
 from fontgan_tf.layers.configured import Composite, serializable
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.tensor import Tensor
 
 _ROWS, _COLUMNS = 4, 2  # of the feature map that one character starts as
 _RESIDUAL_BLOCKS = 2

@@ -5,13 +5,13 @@ from typing import Any
 import keras
 from keras import layers, ops
 
-from fontgan_tf.datasets.word_corpus import PAPER_CHARACTER_WIDTH, PAPER_HEIGHT
+from fontgan_tf.datasets.words.word_corpus import PAPER_CHARACTER_WIDTH, PAPER_HEIGHT
 from fontgan_tf.handwriting.alphabet import PAD, PRINTABLE_ASCII, Alphabet
 from fontgan_tf.handwriting.paper.backbones import STRIDE, make_backbone
 from fontgan_tf.handwriting.paper.decoder import WordDecoder
 from fontgan_tf.handwriting.paper.transformer import Dropout, PreNormTransformer, no_dropout
 from fontgan_tf.layers.configured import Composite, CompositeModel, serializable
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.tensor import Tensor
 
 SIZES = ("backbone", "backbone_width", "width", "heads", "depth", "references", "longest", "vgg_batch_norm", "adain")
 """The arguments of `PaperGenerator` that a preset sets."""

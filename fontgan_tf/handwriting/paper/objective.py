@@ -10,16 +10,16 @@ from typing import Any
 import keras
 from keras import ops
 
-from fontgan_tf.datasets.word_corpus import PAPER_CHARACTER_WIDTH
+from fontgan_tf.datasets.words.word_corpus import PAPER_CHARACTER_WIDTH
 from fontgan_tf.handwriting.alphabet import PAD
 from fontgan_tf.handwriting.ctc import ctc_losses, text_lengths
 from fontgan_tf.handwriting.paper.critics import FRAMES_PER_CHARACTER, WordCritic, WordRecogniser
 from fontgan_tf.handwriting.paper.generator import SIZES, PaperGenerator
 from fontgan_tf.handwriting.paper.presets import PaperConfig
-from fontgan_tf.layers.gradient_balance import balanced_branches
-from fontgan_tf.layers.losses import class_cross_entropy, l1
-from fontgan_tf.layers.pixels import to_ink
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.gradient_balance import balanced_branches
+from fontgan_tf.ops.losses import class_cross_entropy, l1
+from fontgan_tf.ops.pixels import to_ink
+from fontgan_tf.ops.tensor import Tensor
 from fontgan_tf.training.noise_bank import NoiseBank
 from fontgan_tf.training.objective import Losses, Network, Objective, Tensors
 

@@ -6,7 +6,7 @@ from typing import Any
 from keras import layers, ops
 
 from fontgan_tf.layers.configured import Composite, serializable
-from fontgan_tf.layers.tensor import Tensor
+from fontgan_tf.ops.tensor import Tensor
 
 Dropout = Callable[[Tensor], Tensor]
 """Dropout is handed in, because a training step draws no random numbers of its own."""

@@ -1,0 +1,1 @@
+"""Fetching fonts, and the bundles and tests that are drawn from them."""

@@ -1,0 +1,1 @@
+"""Invented pen writers."""

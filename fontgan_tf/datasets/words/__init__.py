@@ -1,0 +1,1 @@
+"""Corpora of word images, from IAM or from fonts."""

@@ -1,0 +1,1 @@
+"""From samples to a style, and from a style to a font."""

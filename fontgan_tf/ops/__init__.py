@@ -1,0 +1,1 @@
+"""Functions of tensors, in `keras.ops`: pixels, flow, thinning, normalisations and losses."""

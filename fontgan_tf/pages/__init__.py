@@ -1,0 +1,1 @@
+"""From a text and a hand to finished pages."""

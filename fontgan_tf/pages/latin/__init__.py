@@ -1,0 +1,1 @@
+"""Latin handwriting, as the line generator draws it."""

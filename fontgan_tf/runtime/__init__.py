@@ -1,0 +1,1 @@
+"""A model's functions as LiteRT, SavedModel or ONNX, and running the first."""

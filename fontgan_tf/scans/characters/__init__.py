@@ -1,0 +1,1 @@
+"""Finding, cutting and labelling Chinese characters."""

@@ -1,0 +1,132 @@
+"""Cutting characters from a picture that is not our template: a page of them written apart, or a single one."""
+
+import numpy as np
+
+from fontgan_tf.ink.glyph_frame import ink_box
+from fontgan_tf.ink.morphology import rim
+from fontgan_tf.ink.strokes import stroke_width
+from fontgan_tf.scans.characters.cuts import Cut
+from fontgan_tf.scans.characters.grouping import Groups, group_strokes
+from fontgan_tf.scans.characters.guides import without_guides
+from fontgan_tf.scans.characters.reading import FreePage, Reading
+from fontgan_tf.scans.characters.script_judge import judge
+from fontgan_tf.scans.cleaning.blobs import SOLID, Blobs, extents, union
+from fontgan_tf.scans.cleaning.levels import BLANK, stretch, to_ink, without_stains
+from fontgan_tf.scans.cleaning.paper import Paper
+from fontgan_tf.scans.cleaning.straighten import straighten
+from fontgan_tf.scans.intake import Rejection
+from fontgan_tf.scans.pictures import UnusableError
+
+SMALLEST_CHARACTER = 14
+"""In pixels."""
+LATIN_WRITING = (
+    "looks like Latin writing, and a font needs hanzi: `fontgan write` imitates Latin. "
+    "If it is Chinese, say what it reads with --text"
+)
+
+# In characters' sizes.
+_SPECK, _SMALL, _LARGE, _FLAT, _SLIVER = 0.2, 0.38, 1.8, 0.45, 0.15
+_INTRUSION = 0.15
+_SOLID_BLOCK = 0.9
+_FINEST = 200
+_BLOT = 1 / 3  # A disc's strokes are half as wide as it is, and the heaviest faces' about a quarter.
+
+
+def read_page(
+    paper: Paper, darkness: np.ndarray, name: str, rejected: list[Rejection], hanzi_only: bool
+) -> Reading | None:
+    """The characters of a page, or None if the picture shows only one. What is left out is added to `rejected`."""
+    inside = paper.mask()
+    darkness, inside = straighten(darkness * inside, inside, paper.outline)
+    ink = _clean(paper, darkness)
+    groups = group_strokes(ink)
+    if not groups.is_page():
+        return None
+    if groups.size < SMALLEST_CHARACTER:
+        raise UnusableError(f"the characters are under {SMALLEST_CHARACTER} pixels high")
+    crops = [groups.blobs.cut(ink, members)[0] for members in groups.members]
+    verdict = judge([crop for crop in crops if min(crop.shape) > _FLAT * groups.size])
+    if verdict.is_latin and hanzi_only:
+        raise UnusableError(LATIN_WRITING)
+    faults = _faults(groups, rim(inside), verdict.turns)
+    centres = (groups.boxes[:, :2] + groups.boxes[:, 2:]) / 2
+    shorter_sides = (groups.boxes[:, 2:] - groups.boxes[:, :2]).min(axis=1)
+    for fault, (x, y), side in zip(faults, centres / ink.shape[::-1], shorter_sides, strict=True):
+        if fault and side > _SPECK * groups.size:
+            rejected.append((f"{name}, {x:.0%} across and {y:.0%} down", fault))
+    usable = [index for index, fault in enumerate(faults) if not fault]
+    if not usable:
+        raise UnusableError("no separate characters were found")
+    page = FreePage(name, [Cut.of(crops[index], name, name) for index in usable], centres[usable], groups.size)
+    return next(page.readings(verdict.turns))
+
+
+def read_single(paper: Paper, darkness: np.ndarray) -> np.ndarray:
+    """The ink of a picture of one character, without guides, specks, or strokes of its neighbours."""
+    inside = paper.mask()
+    ink = _clean(paper, darkness * inside)
+    blobs = Blobs(ink > SOLID)
+    if not blobs.count:
+        raise UnusableError(BLANK)
+    if not paper.is_drawn:
+        own = ~_intruders(blobs, rim(inside))
+        ink = blobs.keep(ink, own & ~_far_specks(blobs, own))
+    return ink
+
+
+def check_is_hanzi(ink: np.ndarray) -> None:
+    """Refuses a dot, bare ruling or a solid block, which would give a confident, wrong style."""
+    left, top, right, bottom = ink_box(ink) or (0, 0, 0, 0)
+    width, height = right - left, bottom - top
+    if max(width, height) < SMALLEST_CHARACTER:
+        raise UnusableError(f"the ink is under {SMALLEST_CHARACTER} pixels across")
+    if (pen := stroke_width(ink)) * _FINEST < max(width, height):
+        raise UnusableError("only fine lines, and no character")
+    filled = np.count_nonzero(ink > SOLID) / (width * height)
+    if (filled > _SOLID_BLOCK and width < 2 * height) or pen > _BLOT * max(width, height):
+        raise UnusableError("a solid block, not a character")
+
+
+def _clean(paper: Paper, darkness: np.ndarray) -> np.ndarray:
+    plain = without_guides(darkness)
+    return stretch(plain) if paper.is_drawn and plain is darkness else to_ink(without_stains(plain))
+
+
+def _faults(groups: Groups, edge: np.ndarray, turns: int) -> list[str]:
+    """Why each group is no sample, or "" if it is one."""
+    widths, heights = np.roll((groups.boxes[:, 2:] - groups.boxes[:, :2]).T / groups.size, turns, axis=0)
+    touching = groups.blobs.touching(edge)
+    at_edge = np.array([touching[members].any() for members in groups.members])
+    pieces = np.array([len(members) for members in groups.members])
+    faults = {
+        "too small for a character": (np.maximum(widths, heights) < _SMALL)
+        | (groups.areas < _SMALL * groups.size * groups.pen),
+        "too large for one character: they must not touch": np.maximum(widths, heights) > _LARGE,
+        # In a tight crop most characters touch the edge, and are whole.
+        "cut by the edge": at_edge
+        & (np.average(at_edge, weights=groups.areas) < 1 / 3 or np.minimum(widths, heights) < _FLAT),
+        "a line or small print": (widths < _SLIVER) | ((heights < _FLAT) & (pieces > 3)),
+    }
+    return np.select(list(faults.values()), list(faults), "").tolist()
+
+
+def _intruders(blobs: Blobs, edge: np.ndarray) -> np.ndarray:
+    """Blobs that only just reach in from outside. In a tight crop, strokes at the edge are the character's own."""
+    touching, size = blobs.touching(edge), np.array(edge.shape[::-1])
+    if touching.all():
+        return ~touching
+    shallow = (np.minimum(blobs.boxes[:, 2:], size - blobs.boxes[:, :2]) < _INTRUSION * size).any(axis=1)
+    outside = touching & shallow
+    whole = union(blobs.boxes)
+    tight = (
+        np.concatenate([whole[:2], size - whole[2:]]).max() <= 2 and blobs.areas[touching].sum() > blobs.areas.sum() / 4
+    )
+    return outside & (not tight)
+
+
+def _far_specks(blobs: Blobs, own: np.ndarray) -> np.ndarray:
+    """Small blobs that lie well away from the character's main strokes."""
+    main = union(blobs.boxes[own & (blobs.areas >= 0.1 * blobs.areas[own].max())])
+    distances = np.maximum(main[:2] - blobs.boxes[:, 2:], blobs.boxes[:, :2] - main[2:]).max(axis=1)
+    shares = blobs.areas / blobs.areas[own].sum()
+    return distances > np.where(shares < 0.004, 0.05, 0.3) * extents(main)

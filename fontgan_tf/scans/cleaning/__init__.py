@@ -1,0 +1,1 @@
+"""From a picture to clean ink: paper, light, ruling and perspective."""

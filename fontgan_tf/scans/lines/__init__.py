@@ -1,0 +1,1 @@
+"""Finding the lines and words of Latin handwriting."""

@@ -1,0 +1,25 @@
+import os
+import sys
+
+import pytest
+
+from fontgan_tf.runtime.cores import one_core_for_each_operation, stream_count
+
+THREADS = "TF_NUM_INTRAOP_THREADS"
+
+
+@pytest.mark.parametrize(
+    ("cores", "loaded", "chosen", "expected"),
+    [(2, False, None, "1"), (2, True, None, None), (2, False, "3", "3"), (64, False, None, None)],
+)
+def test_threads_are_limited_only_if_streams_fill_the_cores_and_nobody_has_chosen(
+    monkeypatch, cores, loaded, chosen, expected
+):
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "environ", {THREADS: chosen} if chosen else {})
+        patch.setattr(os, "sched_getaffinity", lambda _: range(cores), raising=False)
+        patch.setitem(sys.modules, "tensorflow", None)
+        if not loaded:
+            patch.delitem(sys.modules, "tensorflow")
+        one_core_for_each_operation()
+        assert (os.environ.get(THREADS), stream_count()) == (expected, min(cores, 8))
