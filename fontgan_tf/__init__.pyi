@@ -6,7 +6,7 @@ from .font_maker.samples import Samples as Samples
 from .font_maker.samples import read_samples as read_samples
 from .font_maker.style import FontStyle as FontStyle
 from .handwriting.export import export_handwriting as export_handwriting
-from .pages.latin.hand import Hand as Hand
+from .pages.hand import Hand as Hand
 from .pages.page import Page as Page
 from .pages.page import PageSetup as PageSetup
 from .pages.synthesis import synthesise as synthesise

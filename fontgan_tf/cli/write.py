@@ -59,7 +59,7 @@ def write(
     """Write a text on pages, in the style of a sample of handwriting. Imitate a person only with their consent."""
     from fontgan_tf.pages import layout
     from fontgan_tf.pages.formats import page_file, saver_for
-    from fontgan_tf.pages.latin.hand import Hand
+    from fontgan_tf.pages.hand import Hand
     from fontgan_tf.pages.latin.spelling import describe
     from fontgan_tf.pages.page import PageSetup
     from fontgan_tf.pages.writer import PageWriter, writable_text
@@ -109,7 +109,7 @@ def synth(
     weights: Weights = None,
 ) -> None:
     """Make training data for a handwriting recogniser: each entry of a word list in many styles, with labels."""
-    from fontgan_tf.pages.latin.hand import Hand
+    from fontgan_tf.pages.hand import Hand
     from fontgan_tf.pages.synthesis import LABELS_FILE, RECORD_FILE, synthesise, usable_entries
     from fontgan_tf.runtime.cores import one_core_for_each_operation
 

@@ -16,8 +16,8 @@ from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike, atomic_folder, protecting
 from fontgan_tf.ink.line_frame import CENTRE_ROW, HEIGHT, trim
 from fontgan_tf.ink.strokes import thicken
-from fontgan_tf.pages.latin.built_in import built_in_names
-from fontgan_tf.pages.latin.hand import Hand
+from fontgan_tf.pages.hand import Hand
+from fontgan_tf.pages.latin.hand import LatinHand
 from fontgan_tf.pages.latin.spelling import clean, describe, unwritable
 from fontgan_tf.pages.layout import Typesetter
 from fontgan_tf.progress import Progress, silent
@@ -72,7 +72,7 @@ def synthesise(
         raise FontganError(f"the height must be from {HEIGHTS[0]} to {HEIGHTS[1]} pixels, not {height}")
     if seed < 0:
         raise FontganError(f"the seed must not be negative, but is {seed}")
-    hands = hands or [Hand.built_in(name) for name in built_in_names()]
+    latin = [hand.latin for hand in hands] or [LatinHand.built_in(name) for name in LatinHand.built_in_names()]
 
     with (
         protecting([weights, *(file for hand in hands for file in hand.files)]),
@@ -81,7 +81,7 @@ def synthesise(
     ):
         table = csv.writer(file, lineterminator="\n")
         table.writerow(("file_name", "text", "style"))
-        for done, (style, index, ink) in enumerate(_images(labels, hands, styles, height, seed, weights), 1):
+        for done, (style, index, ink) in enumerate(_images(labels, latin, styles, height, seed, weights), 1):
             name = Path(f"{style:04d}", f"{index:06d}.png")
             (partial / name.parent).mkdir(exist_ok=True)
             Image.fromarray(255 - ink).save(partial / name, compress_level=3)
@@ -117,7 +117,7 @@ def usable_entries(entries: Iterable[str], source: str = "the word list") -> tup
     return usable, skipped
 
 
-def invent_hand(hands: Sequence[Hand], rng: np.random.Generator) -> Hand:
+def invent_hand(hands: Sequence[LatinHand], rng: np.random.Generator) -> LatinHand:
     """A blend of two of `hands`, with a slant, proportions and pen of its own."""
     first, second = (hands[index] for index in rng.integers(len(hands), size=2))
     shear, stretch, tallness, pen = (rng.uniform(*bounds) for bounds in (_SHEARS, _STRETCHES, _TALLNESS, _PENS))
@@ -138,11 +138,11 @@ def invent_hand(hands: Sequence[Hand], rng: np.random.Generator) -> Hand:
         size = (round(word.width * stretch) + 2 * border, HEIGHT)
         moved = word.transform(size, Image.Transform.AFFINE, matrix, Image.Resampling.BICUBIC)
         words.append(thicken(np.asarray(moved), pen - parent.pen))
-    return Hand(words, first.gaps)
+    return LatinHand(words, first.gaps)
 
 
 def _images(
-    labels: Sequence[str], hands: Sequence[Hand], styles: int, height: int, seed: int, weights: PathLike | None
+    labels: Sequence[str], hands: Sequence[LatinHand], styles: int, height: int, seed: int, weights: PathLike | None
 ) -> Iterator[tuple[int, int, np.ndarray]]:
     """The style, the label's index and the ink of each image. A style depends on the seed and its own number alone."""
     from fontgan_tf.handwriting.scribe import load_scribe

@@ -12,7 +12,7 @@ from fontgan_tf.collector import collector_paused
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike, protecting
 from fontgan_tf.pages.formats import saver_for
-from fontgan_tf.pages.latin.hand import Hand
+from fontgan_tf.pages.hand import Hand
 from fontgan_tf.pages.latin.spelling import clean, describe, unwritable
 from fontgan_tf.pages.layout import Line, Typesetter
 from fontgan_tf.pages.page import Page, PageSetup, TextRun
@@ -100,7 +100,7 @@ class PageWriter:
         from fontgan_tf.handwriting.scribe import load_scribe
         from fontgan_tf.pages.latin.inking import Inker
 
-        return Inker(load_scribe(self.weights), self.hand)
+        return Inker(load_scribe(self.weights), self.hand.latin)
 
     def _page(self, lines: Sequence[Line], setup: PageSetup, rng: np.random.Generator) -> Page:
         from fontgan_tf.handwriting.fewshot.windows import MARGIN

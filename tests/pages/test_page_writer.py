@@ -13,7 +13,7 @@ from scipy.signal import correlate
 from fontgan_tf import FontganError, Hand, PageSetup, PageWriter, synthesise
 from fontgan_tf.ink.strokes import stroke_width, thicken
 from fontgan_tf.metrics import ocr
-from fontgan_tf.pages.latin.hand import measure_slant
+from fontgan_tf.pages.latin.hand import LatinHand, measure_slant
 
 SMALL = PageSetup("a5", dpi=100)
 NATIVE = PageSetup(dpi=175)  # A pixel of the page is a pixel of the generator.
@@ -39,7 +39,7 @@ def first_line(writer, text=SENTENCE):
 @pytest.mark.parametrize(("name", "extra", "fading"), [("fine", 0, 0.5), ("italic", 0, 1), ("neat", 3.5, 1)])
 def test_pen_and_slant_follow_the_hand_and_the_line_is_legible(name, extra, fading):
     words = [thicken(np.pad(word, ((0, 0), (3, 3))), extra) for word in Hand.built_in(name).words]
-    line = first_line(PageWriter(Hand([np.uint8(word * fading) for word in words])))
+    line = first_line(PageWriter(Hand(LatinHand([np.uint8(word * fading) for word in words]))))
     assert stroke_width(line) == pytest.approx(stroke_width(words), rel=0.15)
     assert measure_slant(line) == pytest.approx(measure_slant(np.hstack(words)), abs=0.2)
     assert np.percentile(line[line > 40], 75) > 230

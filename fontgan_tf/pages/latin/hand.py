@@ -24,8 +24,8 @@ TRAINED_PENS = (2.3, 3.8)
 _SLANTS = np.linspace(-0.6, 1.0, 33)
 
 
-class Hand:
-    """A style of handwriting.
+class LatinHand:
+    """A style of Latin handwriting.
 
     Args:
         words: (64, W) uint8 images in the frame of `ink.line_frame`, the best first.

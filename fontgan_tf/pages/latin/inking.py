@@ -13,7 +13,7 @@ from fontgan_tf.ink.line_frame import HEIGHT
 from fontgan_tf.ink.morphology import dilate
 from fontgan_tf.ink.sheets import to_uint8
 from fontgan_tf.ink.strokes import stroke_width, thicken
-from fontgan_tf.pages.latin.hand import TRAINED_PENS, Hand, measure_body, measure_slant
+from fontgan_tf.pages.latin.hand import TRAINED_PENS, LatinHand, measure_body, measure_slant
 from fontgan_tf.pages.latin.mark_shapes import PEN_LIFT, SIGNS
 from fontgan_tf.pages.latin.marks import Nib, add_marks
 from fontgan_tf.pages.layout import Line
@@ -47,7 +47,7 @@ class Inker:
         nib: The pen and proportions of the finished lines, whose rows include HEADROOM.
     """
 
-    def __init__(self, scribe: Scribe, hand: Hand) -> None:
+    def __init__(self, scribe: Scribe, hand: LatinHand) -> None:
         self._scribe = scribe
         self._style = scribe.encode(hand.references)
         # Letters that are thickened afterwards need that much more room. The generator doubles strokes to fill
