@@ -1,42 +1,33 @@
-"""Reading ink with an outside recogniser: the one that RapidOCR ships, from the `eval` extra. It works offline."""
+"""Scoring ink by what an outside recogniser reads in it: the one that RapidOCR ships. It works offline."""
 
-import functools
-import importlib.util
-import os
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 from PIL import Image
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.metrics.checks import check_glyphs, check_pictures
-
-_HEIGHT = 48
-_GLYPH_BATCH = 16
+from fontgan_tf.scans.recogniser import HEIGHT, RECOGNISER, recognise
 
 
 def ocr_available() -> bool:
-    return all(importlib.util.find_spec(name) for name in ("rapidocr", "onnxruntime"))
+    return True
 
 
 def recogniser_name() -> str:
     """The model's name, for a figure's protocol."""
-    return _model_path().stem
+    return RECOGNISER
 
 
 def read_glyphs(glyphs: np.ndarray) -> list[str]:
     """What is read in each square uint8 glyph: usually one character."""
-    check_pictures(glyphs)
-    batches = (glyphs[start : start + _GLYPH_BATCH] for start in range(0, len(glyphs), _GLYPH_BATCH))
-    return [text for batch in batches for text in _read(batch)]
+    return read_lines(glyphs)
 
 
-def read_lines(lines: Sequence[np.ndarray]) -> list[str]:
+def read_lines(lines: Sequence[np.ndarray] | np.ndarray) -> list[str]:
     """What is read in each uint8 line or word, of any size."""
     check_pictures(lines)
-    return [_read([line])[0] for line in lines]
+    return [found.text.strip() for found in recognise(map(_reduced, lines))]
 
 
 def glyphs_read_right(glyphs: np.ndarray, characters: str) -> np.ndarray:
@@ -62,33 +53,8 @@ def _edit_distance(one: str, other: str) -> int:
     return costs[-1]
 
 
-def _model_path() -> Path:
-    package = importlib.util.find_spec("rapidocr")
-    models = sorted(Path(str(package.origin)).parent.glob("models/*_rec_*.onnx")) if package else []
-    if not models or not ocr_available():
-        raise FontganError('OCR needs the eval extra: pip install ".[eval]"')
-    return models[0]
-
-
-@functools.cache
-def _recogniser() -> tuple[Any, np.ndarray]:
-    """The ONNX session and its CTC alphabet. The model is called directly, since nothing needs detecting."""
-    path = _model_path()
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 3
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-    return session, np.array(["", *session.get_modelmeta().custom_metadata_map["character"].splitlines(), " "])
-
-
-def _read(images: Sequence[np.ndarray] | np.ndarray) -> list[str]:
-    session, alphabet = _recogniser()
-    height, width = images[0].shape
-    size = (max(round(width * _HEIGHT / height), _HEIGHT // 3), _HEIGHT)
-    ink = np.stack([np.asarray(Image.fromarray(image).resize(size, Image.Resampling.BILINEAR)) for image in images])
-    paper = np.repeat(1 - ink[:, None].astype(np.float32) / 127.5, 3, axis=1)
-    best = session.run(None, {session.get_inputs()[0].name: paper})[0].argmax(-1)
-    return ["".join(alphabet[row[np.diff(row, prepend=0) != 0]]).strip() for row in best]
+def _reduced(image: np.ndarray) -> np.ndarray:
+    """The picture at the recogniser's height, by the filter that the published figures were measured with."""
+    height, width = image.shape
+    size = max(round(width * HEIGHT / height), HEIGHT // 3), HEIGHT
+    return np.asarray(Image.fromarray(image).resize(size, Image.Resampling.BILINEAR))
