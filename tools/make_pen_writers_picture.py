@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from fontgan_tf.datasets.characters import FIFTY_TEST
-from fontgan_tf.datasets.font_sets import font_set
+from fontgan_tf.datasets.font_sets import PEN_WRITERS
 from fontgan_tf.datasets.pens.writers import PenWriter
 from fontgan_tf.ink.sheets import tile
 from fontgan_tf.ink.strokes import stroke_width
@@ -20,7 +20,7 @@ READ = FIFTY_TEST[::3]
 
 
 def main() -> None:
-    writers = [PenWriter(face.paths[0], face.index) for face in font_set("corpus").faces if face.record.role == "pen"]
+    writers = [PenWriter(seed) for seed in range(PEN_WRITERS)]
     tile([[writer.write(character, SIDE) for character in TEXT] for writer in writers[SHOWN]], gap=0).save(PICTURE)
     glyphs = np.array([[writer.write(character) for character in READ] for writer in writers])
     widths = [stroke_width(own) for own in glyphs]

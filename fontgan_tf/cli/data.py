@@ -21,7 +21,7 @@ def fetch(
         list[str] | None,
         typer.Argument(
             metavar="[fifty|corpus|latin]...",
-            help="The 50 styles, all 74 CJK faces and the stroke medians, or the Latin hands. Default: everything.",
+            help="The 50 styles, all 74 CJK faces, or the Latin hands. Default: everything.",
         ),
     ] = None,
 ) -> None:

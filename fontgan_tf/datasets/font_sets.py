@@ -13,7 +13,6 @@ from fontgan_tf.datasets.fonts.font_table import (
     CONTENT_FACE,
     NAMED_SETS,
     FaceRecord,
-    FontSource,
     sources,
 )
 from fontgan_tf.errors import FontganError
@@ -37,7 +36,7 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class FaceFiles:
-    """A face of a set, not yet opened. A pen writer has the stroke medians as its file, and its seed as `index`."""
+    """A face of a set, not yet opened. A pen writer has no file, and its seed as `index`."""
 
     record: FaceRecord
     paths: tuple[Path, ...]
@@ -47,7 +46,7 @@ class FaceFiles:
         if self.record.role == "pen":
             from fontgan_tf.datasets.pens.writers import PenWriter
 
-            return PenWriter(self.paths[0], self.index)
+            return PenWriter(self.index)
         return Face(self.paths, self.index)
 
     def draws_nothing(self) -> FontganError:
@@ -100,15 +99,10 @@ def _fetched_set(subset: str) -> FontSet:
     fetched = [source for source in table if source.client != "bundled"]
     checksums = [(source.folder / CHECKSUM_FILE).read_text("ascii") for source in fetched]
     name = subset if checksums == [source.sha256 for source in fetched] else f"{subset}_{_digest(checksums)}"
-    faces = tuple(face for source in table for face in _faces_of(source))
+    faces = tuple(FaceFiles(source.face, tuple(face_files(source))) for source in table)
+    if subset == "corpus":
+        faces += tuple(FaceFiles(FaceRecord(f"pen{seed:03d}", "pen"), (), seed) for seed in range(PEN_WRITERS))
     return FontSet(name, faces, common3000() if subset == "fifty" else gb2312())
-
-
-def _faces_of(source: FontSource) -> list[FaceFiles]:
-    paths = tuple(face_files(source))
-    if source.face.role == "strokes":
-        return [FaceFiles(FaceRecord(f"pen{seed:03d}", "pen"), paths, seed) for seed in range(PEN_WRITERS)]
-    return [FaceFiles(source.face, paths)]
 
 
 def _folder_set(folder: Path) -> FontSet:

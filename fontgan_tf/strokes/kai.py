@@ -1,4 +1,7 @@
-"""Kai's strokes as centre lines in writing order, for 9,574 characters: the medians of Make Me a Hanzi."""
+"""Kai's strokes as centre lines in writing order, for 9,574 characters.
+
+They are the medians of Make Me a Hanzi as a pen would trace them, without the brush's entries and shoulders.
+"""
 
 import zipfile
 from dataclasses import dataclass
@@ -9,14 +12,21 @@ import numpy as np
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import ASSETS
-from fontgan_tf.ink.glyph_frame import SIZE
 from fontgan_tf.storage.archive import Format
+from fontgan_tf.strokes.lines import CORNER, to_complex, to_pairs, turns
+
+EM = 118
+"""The side of Kai's square in the glyph frame, in pixels."""
+POINTS = 17
+"""The number of points on each stroke of a shape."""
 
 MEDIANS_FILE = ASSETS / "strokes" / "kai.medians"
 MEDIANS_FORMAT = Format("stroke medians", 1, zipfile.ZIP_DEFLATED)
+UNITS_PER_PIXEL = 4
+LAST_PLACE = 8 * (POINTS - 1)
+"""The file gives each vertex a place along its stroke, from 0 to this."""
 
-# From the medians' own units, 1,024 to the em with y growing upwards, to the glyph frame.
-_MIDDLE, _PIXELS_PER_UNIT = np.array([515, 408]), np.array([0.115, -0.115])
+_PLACES = np.linspace(0, LAST_PLACE, POINTS)
 
 
 def has_strokes(character: str) -> bool:
@@ -29,43 +39,52 @@ def has_strokes(character: str) -> bool:
 
 
 def kai_strokes(character: str) -> list[np.ndarray]:
-    """The strokes of `character` in writing order, each as (points, 2) x and y in the glyph frame.
+    """The strokes of `character` in writing order, each as (vertices, 2) x and y in the glyph frame.
 
     >>> len(kai_strokes("永"))
     5
     """
-    return [(median - _MIDDLE) * _PIXELS_PER_UNIT + SIZE / 2 for median in medians(character)]
+    table = _table()
+    return [to_pairs(table.vertices[start:end]).astype(float) for start, end in pairwise(table.bounds(character))]
 
 
-def medians(character: str) -> list[np.ndarray]:
-    """The strokes of `character` as Make Me a Hanzi gives them: 1,024 units to the em, y growing upwards.
+def kai_shape(character: str) -> np.ndarray:
+    """The strokes of `character` as (strokes, POINTS) complex points. Like strokes have corners at the same points.
 
-    >>> medians("一")[0][0].tolist()
-    [121, 393]
+    >>> kai_shape("永").shape
+    (5, 17)
     """
     table = _table()
-    if character not in table.numbers:
-        raise FontganError(f"the strokes of {character} are not known")
-    number = table.numbers[character]
-    bounds = table.point_bounds[table.stroke_bounds[number] : table.stroke_bounds[number + 1] + 1].tolist()
-    return [table.points[start:end] for start, end in pairwise(bounds)]
+    bounds = table.bounds(character)
+    own, starts = slice(bounds[0], bounds[-1]), 2 * LAST_PLACE * np.arange(len(bounds) - 1)
+    places = table.places[own] + np.repeat(starts, bounds[1:] - bounds[:-1])
+    shape = np.interp(starts[:, None] + _PLACES, places, table.vertices[own])
+    easing = (turns(shape) < CORNER) / 3
+    for _ in range(2):
+        shape[:, 1:-1] += easing * (shape[:, 2:] + shape[:, :-2] - 2 * shape[:, 1:-1])
+    return shape
 
 
 @dataclass(frozen=True)
 class _Table:
-    """Every point, end to end, with where each character's strokes and each stroke's points start."""
+    """Every vertex, end to end, with where each character's strokes and each stroke's vertices start."""
 
     numbers: dict[str, int]
     stroke_bounds: np.ndarray
-    point_bounds: np.ndarray
-    points: np.ndarray
+    vertex_bounds: np.ndarray
+    vertices: np.ndarray
+    places: np.ndarray
+
+    def bounds(self, character: str) -> np.ndarray:
+        if (number := self.numbers.get(character)) is None:
+            raise FontganError(f"the strokes of {character} are not known")
+        return self.vertex_bounds[self.stroke_bounds[number] : self.stroke_bounds[number + 1] + 1]
 
 
 @cache
 def _table() -> _Table:
     header, arrays = MEDIANS_FORMAT.read(MEDIANS_FILE)
-    points = (arrays["high_bytes"].astype(np.int16) * 256 + arrays["low_bytes"]).cumsum(axis=1, dtype=np.int16).T
-    points.flags.writeable = False
+    units = (arrays["high_bytes"].astype(np.int16) * 256 + arrays["low_bytes"]).cumsum(axis=1, dtype=np.float32)
     numbers = {character: number for number, character in enumerate(header["characters"])}
-    strokes, lengths = (np.append(0, arrays[name].cumsum(dtype=np.int32)) for name in ("strokes", "points"))
-    return _Table(numbers, strokes, lengths, points)
+    strokes, vertices = (np.append(0, arrays[name].cumsum(dtype=np.int32)) for name in ("strokes", "points"))
+    return _Table(numbers, strokes, vertices, to_complex(units.T / UNITS_PER_PIXEL), arrays["places"])

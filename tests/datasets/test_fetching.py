@@ -5,7 +5,6 @@ import io
 import os
 import shutil
 import tarfile
-from dataclasses import replace
 
 import pytest
 from made_fonts import make_font
@@ -129,26 +128,11 @@ def test_a_damaged_copy_is_fetched_again(shelf):
     assert fetching.fetch(["latin"]).fetched == ["hand"]
 
 
-def test_stroke_medians_are_gathered_checked_and_give_the_corpus_its_pen_writers(shelf, monkeypatch):
-    line = "十[[[100,400],[900,400]],[[500,800],[500,0]]]\n"
-    real = next(source for source in REAL_TABLE if source.face.role == "strokes")
-    table = (*fetching.font_table(), replace(real, sha256=hashlib.sha256(line.encode()).hexdigest()))
-    for module in (font_table, fetching):
-        monkeypatch.setattr(module, "font_table", lambda: table)
-    package = shelf / f"{real.package}@{real.version}"
-    for content, reason in ((b"<html>", "十.json of the download"), (b'{"medians": []}', "checksum")):
-        pack(package, {"package/十.json": content})
-        assert reason in fetching.fetch(["corpus"]).missing[real.face.name]
-    character = f'{{"strokes": [], "medians": {line[1:]}}}'.encode()
-    pack(package, {"package/十.json": character, "package/package.json": b"{}", "package/ARPHICPL.TXT": b"terms"})
-    assert fetching.fetch(["corpus"]).fetched == [real.face.name]
-    assert (real.folder / "NOTICE.txt").read_text() == "terms"
-    fetching.face_files(real)[0].unlink()
-    assert fetching.fetch(["corpus"]).fetched == [real.face.name]
-
+def test_the_corpus_has_pen_writers_and_the_fifty_styles_have_none(shelf):
+    fetching.fetch(["corpus"])
     pens = [face for face in font_set("corpus").training_faces if face.record.role == "pen"]
     assert len({face.record.name for face in pens}) == len({face.index for face in pens}) == PEN_WRITERS
-    assert pens[-1].open().render("十一")[0] == "十"
+    assert pens[-1].open().write("十").any()
     assert [face.record.name for face in font_set("fifty").faces] == ["kai", "web"]
 
 
@@ -160,7 +144,7 @@ def test_unknown_names_are_refused(shelf):
 
 def test_the_real_table_is_complete():
     table = font_table.font_table()
-    assert [len(font_table.sources(subset)) for subset in font_table.SUBSETS] == [51, 75, 66]
+    assert [len(font_table.sources(subset)) for subset in font_table.SUBSETS] == [51, 74, 66]
     assert len({source.face.name for source in table}) == len(table)
     assert all(len(source.sha256) == 64 and source.licence for source in table)
     assert table[0].face == FaceRecord("kai", "source")

@@ -10,7 +10,6 @@ from pathlib import Path, PurePosixPath
 
 from fontgan_tf.datasets.fonts.font_table import CHECKSUM_FILE, NOTICE_FILE, SUBSETS, FontSource, font_table, sources
 from fontgan_tf.datasets.fonts.packages import package_files
-from fontgan_tf.datasets.pens.stroke_medians import MEDIANS_FILE, gather_medians
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import atomic_folder
 from fontgan_tf.files.atomic import adopt
@@ -86,8 +85,6 @@ def _store(source: FontSource, files: dict[str, bytes], pinned: bool) -> bool:
     fonts = {PurePosixPath(path).name: files[path] for path in sorted(files) if fnmatchcase(path, source.file)}
     if not fonts:
         raise FontganError(f"{source.package} holds no {source.file}")
-    if source.face.role == "strokes":
-        fonts = {MEDIANS_FILE: gather_medians(fonts)}
     checksum = _checksum(fonts.values())
     if pinned and checksum != source.sha256:
         raise FontganError(f"{source.file} of {source.package} {source.version} does not match its checksum")
@@ -102,9 +99,7 @@ def _store(source: FontSource, files: dict[str, bytes], pinned: bool) -> bool:
 
 
 def face_files(source: FontSource) -> list[Path]:
-    """The font files of a fetched face, or the file of the stroke medians."""
-    if source.face.role == "strokes":
-        return [source.folder / MEDIANS_FILE]
+    """The font files of a fetched face."""
     return [KAI_FILE] if source.client == "bundled" else font_files(source.folder)
 
 

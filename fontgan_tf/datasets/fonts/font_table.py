@@ -34,11 +34,7 @@ class FaceRecord:
 
 @dataclass(frozen=True)
 class FontSource:
-    """Where a face comes from. `file` may be a pattern, and `sha256` is that of its files joined in order of name.
-
-    The source whose role is "strokes" is no font but the pen writers' stroke medians. They are gathered into one file,
-    and `sha256` is that file's.
-    """
+    """Where a face comes from. `file` may be a pattern, and `sha256` is that of its files joined in order of name."""
 
     face: FaceRecord
     client: str
@@ -59,7 +55,7 @@ class FontSource:
 
 @cache
 def font_table() -> tuple[FontSource, ...]:
-    """Every CJK face, the content face first, then the stroke medians, then the Latin hands, whose role is "latin"."""
+    """Every CJK face, the content face first, then the Latin hands, whose role is "latin"."""
     with (ASSETS / "data" / "fonts.csv").open(encoding="utf-8", newline="") as file:
         return tuple(
             FontSource(FaceRecord(row.pop("name"), row.pop("role"), row.pop("region"), row.pop("fifty") == "1"), **row)
@@ -68,7 +64,7 @@ def font_table() -> tuple[FontSource, ...]:
 
 
 def sources(subset: str) -> list[FontSource]:
-    """The fonts of "fifty" (Kai and the 50 styles), "corpus" (every CJK face, and the strokes) or "latin"."""
+    """The fonts of "fifty" (Kai and the 50 styles), "corpus" (every CJK face) or "latin"."""
     if subset not in SUBSETS:
         raise FontganError(f"a set of fonts is one of {', '.join(SUBSETS)}; got {subset!r}")
     if subset == "fifty":

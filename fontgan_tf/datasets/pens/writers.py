@@ -1,18 +1,17 @@
 """Invented writers, who draw hanzi with a pen from their stroke medians and stand in a corpus as faces do."""
 
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
-from pathlib import Path
+from functools import cache, cached_property
 
 import numpy as np
 
 from fontgan_tf.datasets.characters import common3000, gb2312
 from fontgan_tf.datasets.pens.habits import invent_habits
 from fontgan_tf.datasets.pens.paths import pen_path
-from fontgan_tf.datasets.pens.stroke_medians import StrokeMedians
-from fontgan_tf.files import naming_os_errors
+from fontgan_tf.datasets.pens.skeletons import Skeleton
 from fontgan_tf.ink.glyph_frame import SIZE, Box, Frame
-from fontgan_tf.ink.sheets import to_uint8
+from fontgan_tf.strokes.kai import has_strokes, kai_strokes
+from fontgan_tf.strokes.pen import stamp
 
 REPERTOIRE = 600
 """How many characters each writer adds to a corpus. More styles help a model more than more characters do."""
@@ -32,15 +31,13 @@ class PenWriter:
         "Copyright (C) 1999 Arphic Technology Co., Ltd., under the Arphic Public License."
     )
 
-    def __init__(self, medians: Path, seed: int) -> None:
+    def __init__(self, seed: int) -> None:
         self.seed, self.habits = seed, invent_habits(seed)
-        with naming_os_errors(medians, "read"):
-            self._medians = _opened(medians, medians.stat().st_mtime_ns)
 
     @cached_property
     def repertoire(self) -> frozenset[str]:
         """The writer's own sample of GB2312, in which the common characters are likelier."""
-        known = np.array([character for character in gb2312() if character in self._medians])
+        known = np.array(_known())
         weights = np.where(np.isin(known, list(common3000())), _COMMON_WEIGHT, 1)
         arrival = np.random.default_rng([self.seed, 1]).exponential(size=len(known)) / weights
         return frozenset(known[arrival.argsort()[:REPERTOIRE]].tolist())
@@ -48,8 +45,7 @@ class PenWriter:
     @cached_property
     def frame(self) -> Frame:
         """Takes ems to the glyph's box."""
-        sample = [character for character in gb2312() if character in self._medians][_FITTING_SAMPLE]
-        return Frame.fit([_box(*self._path(character)) for character in sample])
+        return Frame.fit([_box(*self._path(character)) for character in _known()[_FITTING_SAMPLE]])
 
     def drawn(self, characters: Iterable[str]) -> str:
         """Those of the characters that are in the repertoire."""
@@ -69,33 +65,24 @@ class PenWriter:
         # A glyph that would leave its box is written smaller.
         reach = np.maximum(np.abs(offsets.real), np.abs(offsets.imag)).max()
         offsets /= max(1, reach / (SIZE / 2 - _MARGIN - radii.max()))
-        return _stamp((offsets + middle) * (size / SIZE), radii * (size / SIZE), size)
+        return stamp((offsets + middle) * (size / SIZE), radii * (size / SIZE), size)
 
     def _path(self, character: str) -> tuple[np.ndarray, np.ndarray]:
         rng = np.random.default_rng([self.seed, ord(character)])
-        return pen_path(self._medians.skeleton(character), self.habits, rng)
+        return pen_path(_skeleton(character), self.habits, rng)
 
 
-@lru_cache(maxsize=1)
-def _opened(path: Path, _modified: int) -> StrokeMedians:
+@cache
+def _known() -> list[str]:
+    return list(filter(has_strokes, gb2312()))
+
+
+@cache
+def _skeleton(character: str) -> Skeleton:
     """Writers share the skeletons, which cost more to make than a glyph does."""
-    return StrokeMedians(path)
+    return Skeleton.of(kai_strokes(character))
 
 
 def _box(centres: np.ndarray, radii: np.ndarray) -> Box:
     x, y = centres.real, centres.imag
     return (x - radii).min(), (y - radii).min(), (x + radii).max(), (y + radii).max()
-
-
-def _stamp(centres: np.ndarray, radii: np.ndarray, size: int) -> np.ndarray:
-    """The union of anti-aliased discs, each worked out only in the square round it."""
-    reach = int(radii.max() + 1)
-    window, stride = np.arange(-reach, reach + 1), size + 2 * reach
-    columns, rows = (part.astype(np.intp)[:, None] + window for part in (centres.real, centres.imag))
-    across = np.square(columns + 0.5 - centres.real[:, None], dtype=np.float32)
-    down = np.square(rows + 0.5 - centres.imag[:, None], dtype=np.float32)
-    cover = (radii + 0.5).astype(np.float32)[:, None, None] - np.sqrt(down[:, :, None] + across[:, None])
-    cells = ((rows + reach) * stride)[:, :, None] + (columns + reach)[:, None]
-    canvas = np.zeros(stride * stride, np.float32)
-    np.maximum.at(canvas, cells.ravel(), cover.ravel())
-    return to_uint8(canvas.reshape(stride, stride)[reach:-reach, reach:-reach])
