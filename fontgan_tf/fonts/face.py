@@ -18,7 +18,10 @@ from fontgan_tf.ink.glyph_frame import SIZE, Box, Frame
 
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
 KAI_FILE = ASSETS / "fonts" / "gkai00mp.ttf"
+WIDER_KAI_FILE = ASSETS / "fonts" / "ukai-supplement.ttf"
 HANZI = re.compile("[\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0002f7ff\U00030000-\U0003ffff]")
+
+NO_NOTICE = "It carries no notice; its owner's terms apply."
 
 _FITTING_SAMPLE = 400
 # Variants of one character may share a shape. A shape that this many hanzi share stands in for missing ones.
@@ -42,7 +45,8 @@ class Face:
     """A face in a TTF, OTF, TTC, WOFF or WOFF2 file, or a web font split over a list or folder of such files.
 
     A face of a TTC is chosen by `index`, or in the path, as `Fonts.ttc#2` or `Fonts.ttc#TC`. The default is its
-    Simplified Chinese face.
+    Simplified Chinese face. A `supplement` is a font file on the same em that has characters which the face lacks. It
+    is opened when one is asked for, and has no say in the frame.
 
     Attributes:
         paths: the files.
@@ -53,8 +57,10 @@ class Face:
         restriction, read_only: what its embedding flags forbid, as in `FontFile`.
     """
 
-    def __init__(self, source: PathLike | Sequence[PathLike], index: int | None = None) -> None:
-        choice = None
+    def __init__(
+        self, source: PathLike | Sequence[PathLike], index: int | None = None, supplement: Path | None = None
+    ) -> None:
+        choice, self._supplement = None, supplement
         if isinstance(source, str | os.PathLike):
             path, choice = split_choice(source)
             self.paths = tuple(font_files(path) if path.is_dir() else [path])
@@ -72,12 +78,18 @@ class Face:
     @cached_property
     def characters(self) -> frozenset[str]:
         """The characters that the font maps. Some may have no ink: `drawn` and `render` tell which are really there."""
-        return frozenset(self._files)
+        return frozenset(self._files).union(self._supplementary)
 
     @cached_property
     def drawn_characters(self) -> frozenset[str]:
         """All the characters that have an outline of their own. Finding them reads every glyph."""
-        return frozenset(self.drawn(self._files))
+        return frozenset(self.drawn(self.characters))
+
+    def copyright(self, characters: Iterable[str]) -> str:
+        """A line with the face's name and copyright, and one for the supplement if it draws any of the characters."""
+        used = set(map(self._file, self.drawn(characters))).difference(self._files.values())
+        notices = {self.name: self.notice} | {file.name: file.notice for file in used}
+        return "\n".join(f"{name}: {(notice or NO_NOTICE).splitlines()[0]}" for name, notice in notices.items())
 
     def check_permission(self, use: str) -> None:
         """Refuses a `use`, such as "be completed", if the font's owner has forbidden making fonts from its outlines."""
@@ -98,11 +110,13 @@ class Face:
 
     def drawn(self, characters: Iterable[str]) -> str:
         """Those of the characters that have an outline of their own: not missing, empty or a placeholder box."""
-        wanted = [character for character in characters if character in self._files]
+        wanted = [
+            each for each in characters if each in self._files or (not each.isspace() and each in self._supplementary)
+        ]
         shapes = {character: self._shape(character) for character in wanted}
         uses = Counter(shape for character, shape in (self._sample_shapes | shapes).items() if HANZI.match(character))
         unusable = {shape for shape, count in uses.items() if count >= _PLACEHOLDER_USES} | self._shared_shapes
-        unusable |= {hash(b"")} | {hash(file.shape(0)) for file in {self._files[character] for character in shapes}}
+        unusable |= {hash(b"")} | {hash(file.shape(0)) for file in set(map(self._file, shapes))}
         return "".join(character for character in wanted if shapes[character] not in unusable)
 
     def render(self, characters: Iterable[str], size: int = SIZE) -> tuple[str, np.ndarray]:
@@ -111,19 +125,30 @@ class Face:
         frame = Frame(self.frame.scale * zoom, self.frame.offset_x * zoom, self.frame.offset_y * zoom)
         pixels = np.zeros((len(drawn), size, size), np.uint8)
         for character, canvas in zip(drawn, pixels, strict=True):
-            file = self._files[character]
+            file = self._file(character)
             file.draw(file.glyph_ids[character], frame, canvas)
         inked = np.flatnonzero(pixels.any(axis=(1, 2)))
         if len(inked) == len(drawn):
             return drawn, pixels
         return "".join(drawn[number] for number in inked), pixels[inked]
 
+    @cached_property
+    def _supplementary(self) -> dict[str, FontFile]:
+        files = [FontFile(self._supplement)] if self._supplement else []
+        return {character: file for file in files for character in file.glyph_ids}
+
+    def _file(self, character: str) -> FontFile:
+        file = self._files.get(character)
+        if file and (not self._supplement or character.isspace() or file.shape(file.glyph_ids[character])):
+            return file
+        return self._supplementary.get(character) or self._files[character]
+
     def _shape(self, character: str) -> int:
-        file = self._files[character]
+        file = self._file(character)
         return hash(file.shape(file.glyph_ids[character]))
 
     def _box(self, character: str) -> Box | None:
-        file = self._files[character]
+        file = self._file(character)
         return file.box(file.glyph_ids[character])
 
     @cached_property
@@ -148,5 +173,11 @@ class Face:
 
 @cache
 def kai() -> Face:
-    """The bundled content face: AR PL KaitiM GB, unmodified, under the Arphic Public License. It covers GB2312."""
-    return Face(KAI_FILE)
+    """The bundled content face, under the Arphic Public License.
+
+    AR PL KaitiM GB covers GB2312. Its descendant AR PL UKai fills the gaps: Big5, HKSCS and many characters of names.
+
+    >>> kai().drawn("永國喆〇😀")
+    '永國喆〇'
+    """
+    return Face(KAI_FILE, supplement=WIDER_KAI_FILE)

@@ -4,6 +4,7 @@ import ctypes
 import io
 import logging
 import threading
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -30,7 +31,7 @@ _COLOUR_BITMAP_TABLES, _BITMAP_TABLES, _OUTLINE_TABLES = {"CBDT", "sbix"}, {"EBD
 _RESTRICTED, _PREVIEW_AND_PRINT, _EDITABLE, _BITMAPS_ONLY = 0x2, 0x4, 0x8, 0x200
 # FreeType's coordinates are 26.6 fixed point, and its matrices 16.16.
 _POINT_ONE, _MATRIX_ONE = 64, 65536
-_FREETYPE_LOCK = threading.Lock()
+_FREETYPE_LOCK = threading.RLock()  # A face may be collected, and so closed, while another is being read.
 
 # Its warnings are about harmless oddities, such as dates, and do not name the file.
 logging.getLogger("fontTools.ttLib.tables").setLevel(logging.ERROR)
@@ -67,22 +68,27 @@ class FontFile:
         return TTFont(io.BytesIO(self._data), fontNumber=self.index, lazy=True, recalcBBoxes=False)
 
     @cached_property
-    def _face(self) -> freetype.Face:
+    def _face(self) -> freetype.FT_Face:
+        """The face in FreeType's C interface. Its Python classes hand over points and pixels one by one."""
+        data, index, face = self._data, self.index, freetype.FT_Face()
         with naming_damage(self.path):
-            stream, index = io.BytesIO(self._data), self.index
-            if self._data.startswith(b"wOF2"):  # FreeType's wheel has no Brotli.
-                font, stream, index = self._tables(), io.BytesIO(), 0
+            if data.startswith(b"wOF2"):  # FreeType's wheel has no Brotli.
+                font = self._tables()
                 font.flavor = None
-                font.save(stream, reorderTables=None)
-                stream.seek(0)
-            face = freetype.Face(stream, index)
+                font.save(stream := io.BytesIO(), reorderTables=None)
+                data, index = stream.getvalue(), 0
+            size_and_index = ctypes.c_long(len(data)), ctypes.c_long(index)
+            if error := raw.FT_New_Memory_Face(freetype.get_handle(), data, *size_and_index, ctypes.byref(face)):
+                raise freetype.FT_Exception(error)
+            weakref.finalize(self, _close, face, data).atexit = False
             # A pixel per unit, not "no scale": some Chinese fonts put their strokes together in their hinting program.
-            face.set_pixel_sizes(self.units_per_em, self.units_per_em)
+            if error := raw.FT_Set_Pixel_Sizes(face, self.units_per_em, self.units_per_em):
+                raise freetype.FT_Exception(error)
         return face
 
     def _load(self, glyph_id: int) -> ctypes.Structure | None:
         """The glyph's outline, valid until the next load; None if it is empty or damaged."""
-        face = self._face._FT_Face
+        face = self._face
         if raw.FT_Load_Glyph(face, glyph_id, freetype.FT_LOAD_NO_HINTING | freetype.FT_LOAD_NO_BITMAP):
             return None
         outline = face.contents.glyph.contents.outline
@@ -119,6 +125,12 @@ class FontFile:
                 raw.FT_Outline_Transform(ctypes.byref(outline), ctypes.byref(freetype.FT_Matrix(scale, 0, 0, scale)))
                 raw.FT_Outline_Translate(ctypes.byref(outline), *shift)
                 raw.FT_Outline_Get_Bitmap(freetype.get_handle(), ctypes.byref(outline), ctypes.byref(bitmap))
+
+
+def _close(face: freetype.FT_Face, data: bytes) -> None:
+    """Frees a face. It is given the `data` only to keep that alive, since FreeType reads it in place."""
+    with _FREETYPE_LOCK:
+        raw.FT_Done_Face(face)
 
 
 @contextmanager

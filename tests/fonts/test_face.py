@@ -10,7 +10,7 @@ from made_fonts import TOFU, bars, editing, make_collection, make_font
 from fontgan_tf.datasets.characters import common3000, gb2312
 from fontgan_tf.errors import FontganError
 from fontgan_tf.fonts import font_file
-from fontgan_tf.fonts.face import Face, kai
+from fontgan_tf.fonts.face import HANZI, KAI_FILE, WIDER_KAI_FILE, Face, kai
 from fontgan_tf.ink.glyph_frame import frame_glyphs, ink_box
 
 TEXT = "我家道事起看想得"
@@ -199,6 +199,24 @@ def test_random_damage_gives_ink_or_a_message(tmp_path, suffix):
 def test_kai_draws_all_of_gb2312_and_carries_its_licence():
     assert kai().drawn(gb2312()) == gb2312()
     assert "ARPHIC PUBLIC LICENSE" in kai().notice
+
+
+def test_the_wider_kai_fills_the_gaps_and_nothing_else():
+    codes = (bytes([row, cell]) for row in range(0xA4, 0xFA) for cell in range(0x40, 0xFF))
+    big5 = "".join(filter(HANZI.match, (code.decode("big5", "ignore") for code in codes)))
+    assert len(big5) >= 13_051 and kai().drawn(big5 + "喆堃玥〇︵") == big5 + "喆堃玥〇︵"
+    plain, wider = Face(KAI_FILE), Face(WIDER_KAI_FILE)
+    assert kai().frame == plain.frame and not plain.drawn(wider.characters)
+    assert np.subtract(*(ink_box(image) for image in kai().render("國国")[1])) == pytest.approx(0, abs=5)
+    assert "Changed on" in TTFont(WIDER_KAI_FILE)["name"].getDebugName(10) and "ARPHIC PUBLIC LICENSE" in wider.notice
+    assert "Goetje" in kai().copyright("国國") and "Goetje" not in kai().copyright("国")
+
+
+def test_a_supplement_is_opened_only_for_a_gap(ttf, tmp_path):
+    face = Face(ttf, supplement=tmp_path / "absent.ttf")
+    assert face.render("我 家\n")[0] == "我家"
+    with pytest.raises(FontganError, match=r"absent\.ttf"):
+        face.render("國")
 
 
 def test_fonts_and_pictures_follow_one_convention():
