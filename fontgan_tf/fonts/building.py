@@ -1,6 +1,6 @@
 """Builds a new font, and adds glyphs to any font."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from fontTools.fontBuilder import FontBuilder
@@ -10,7 +10,9 @@ from fontTools.ttLib import TTFont, newTable
 from fontgan_tf.errors import FontganError
 from fontgan_tf.fonts import tables
 from fontgan_tf.fonts.encoding import TrueTypeGlyph, bounds, charstring
+from fontgan_tf.fonts.forms import Forms, Key, add_kerning
 from fontgan_tf.fonts.glyph import EM_BOTTOM, EM_TOP, UNITS_PER_EM, Glyph
+from fontgan_tf.fonts.vertical import add_vertical_metrics, start_vertical_metrics
 from fontgan_tf.ink.outline import Outline
 
 MAX_GLYPHS = 65_535
@@ -24,7 +26,7 @@ _REGULAR, _SMOOTH_AT_ALL_SIZES = 0x40, {0xFFFF: 0x0A}
 _NOTDEF_BOX = [(100, -800), (900, -800), (900, 40), (100, 40), (150, -750), (150, -10), (850, -10), (850, -750)]
 
 
-def new_font(name: str, glyphs: Mapping[str, Glyph], *, cff: bool) -> TTFont:
+def new_font(name: str, glyphs: Mapping[str, Glyph], alternates: Mapping[str, Sequence[Glyph]], *, cff: bool) -> TTFont:
     """A font of these characters, with TrueType or CFF outlines."""
     builder = FontBuilder(UNITS_PER_EM, isTTF=not cff)
     font = builder.font
@@ -39,15 +41,15 @@ def new_font(name: str, glyphs: Mapping[str, Glyph], *, cff: bool) -> TTFont:
         font["gasp"].gaspRange = _SMOOTH_AT_ALL_SIZES
     builder.setupHorizontalMetrics({})
     builder.setupHorizontalHeader()
+    start_vertical_metrics(font, EM_TOP)
     builder.setupNameTable({}, mac=False)
     tables.set_names(font, name)
     builder.setupPost(keepGlyphNames=not cff)
     font["post"].underlinePosition, font["post"].underlineThickness = EM_BOTTOM - 10, 50
 
     notdef = Glyph(Outline(np.array(_NOTDEF_BOX), np.ones(8, bool), np.array([4, 4])), UNITS_PER_EM)
-    names = {character: tables.glyph_name(character) for character in sorted(glyphs)}
-    add_glyphs(font, {".notdef": notdef} | {name: glyphs[character] for character, name in names.items()})
-    tables.set_character_map(font, names)
+    _add_glyphs(font, {".notdef": notdef}, EM_TOP)
+    add_kerning(font, *add_characters(font, glyphs, alternates, {}, EM_TOP))
     _set_metrics(builder, glyphs)
     tables.add_coverage(font, glyphs)
     font["OS/2"].recalcAvgCharWidth(font)
@@ -89,7 +91,30 @@ def glyph_limit(font: TTFont) -> int:
     return _MAX_NAMED_IN_CFF if "CFF " in font and not is_cid_keyed(font) else MAX_GLYPHS
 
 
-def add_glyphs(font: TTFont, glyphs: Mapping[str, Glyph]) -> None:
+def add_characters(
+    font: TTFont,
+    glyphs: Mapping[str, Glyph],
+    alternates: Mapping[str, Sequence[Glyph]],
+    mapped: Mapping[str, str],
+    origin: int,
+) -> tuple[dict[Key, Glyph], dict[Key, str]]:
+    """Adds characters in all their forms, and returns those with their glyph names.
+
+    Args:
+        mapped: the glyph name of each character that the font has already.
+        origin: the height above the baseline from which glyphs hang in vertical text.
+    """
+    forms = Forms.of(glyphs, alternates, font["head"].unitsPerEm)
+    added = {(character, ""): glyphs[character] for character in sorted(glyphs)} | forms.glyphs
+    names = _free_names(font, list(added))
+    _add_glyphs(font, {names[key]: glyph for key, glyph in added.items()}, origin)
+    mapped = {**mapped, **{character: names[character, ""] for character in glyphs}}
+    tables.set_character_map(font, mapped)
+    forms.add_rules(font, mapped, names)
+    return added, names
+
+
+def _add_glyphs(font: TTFont, glyphs: Mapping[str, Glyph], origin: int) -> None:
     """Appends glyphs, by name, so that those already in the font keep their numbers and their bytes."""
     order = [*font.getGlyphOrder(), *glyphs]
     if len(order) > (limit := glyph_limit(font)):
@@ -108,6 +133,7 @@ def add_glyphs(font: TTFont, glyphs: Mapping[str, Glyph]) -> None:
         maxp.maxContours = max([maxp.maxContours, *(len(outline.sizes) for outline in outlines)])
     font.setGlyphOrder(order)
     tables.cover_ink(font, boxes, np.array([glyph.advance for glyph in glyphs.values()], int))
+    add_vertical_metrics(font, list(glyphs), boxes, origin)
 
 
 def _add_charstrings(font: TTFont, glyphs: Mapping[str, Glyph], order: list[str]) -> None:
@@ -134,13 +160,13 @@ def cid_name(number: int) -> str:
     return f"cid{number:05}" if number else ".notdef"
 
 
-def free_names(font: TTFont, characters: list[str]) -> dict[str, str]:
-    """A name for each character's glyph that the font does not use yet. Its CIDs, if any, must be its glyph numbers."""
+def _free_names(font: TTFont, keys: list[Key]) -> dict[Key, str]:
+    """A name for each glyph that the font does not use yet. Its CIDs, if any, must be its glyph numbers."""
     taken = set(font.getGlyphOrder())
     if is_cid_keyed(font):
-        return {character: cid_name(number) for number, character in enumerate(characters, len(taken))}
-    names = {character: tables.glyph_name(character) for character in characters}
-    for character in characters:
-        while names[character] in taken:
-            names[character] += ".new"
+        return {key: cid_name(number) for number, key in enumerate(keys, len(taken))}
+    names = {(character, suffix): f"{tables.glyph_name(character)}.{suffix}".rstrip(".") for character, suffix in keys}
+    for key in keys:
+        while names[key] in taken:
+            names[key] += ".new"
     return names

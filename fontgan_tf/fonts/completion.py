@@ -1,7 +1,8 @@
-"""Adds glyphs to someone's own font, leaving its outlines, hinting and layout tables as they are."""
+"""Adds glyphs to someone's own font, leaving its outlines, hinting and layout rules as they are."""
 
 import statistics
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 from fontTools.fontBuilder import FontBuilder
@@ -11,11 +12,11 @@ from fontTools.ttLib import TTFont
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.fonts import tables
-from fontgan_tf.fonts.building import add_glyphs, cid_name, free_names, glyph_limit, is_cid_keyed
-from fontgan_tf.fonts.encoding import bounds
+from fontgan_tf.fonts.building import add_characters, cid_name, glyph_limit, is_cid_keyed
 from fontgan_tf.fonts.face import HANZI, Face
 from fontgan_tf.fonts.font_file import FontFile
 from fontgan_tf.fonts.glyph import EM_TOP, UNITS_PER_EM, Em, Glyph
+from fontgan_tf.fonts.vertical import add_vertical_metrics, start_vertical_metrics
 from fontgan_tf.ink.outline import Outline
 
 # A signature, and caches with an entry for every glyph: adding a glyph makes them wrong, and a font needs none.
@@ -67,14 +68,21 @@ def em_of(face: Face) -> Em:
     return Em(face.frame, face.units_per_em, statistics.median_low(advances))
 
 
-def completed_font(face: Face, glyphs: Mapping[str, Glyph], name: str | None, *, truetype: bool) -> TTFont:
+def completed_font(
+    face: Face,
+    glyphs: Mapping[str, Glyph],
+    alternates: Mapping[str, Sequence[Glyph]],
+    name: str | None,
+    *,
+    truetype: bool,
+) -> TTFont:
     """The face with these characters added, and under a new name if one is given.
 
     With `truetype`, CFF outlines are converted, since a .ttf file cannot hold them.
     """
     font = _open(face)
-    order = font.getGlyphOrder()
-    own = {character: order[number] for character, number in FontFile(face.paths[0], face.index).glyph_ids.items()}
+    order, file = font.getGlyphOrder(), FontFile(face.paths[0], face.index)
+    own = {character: order[number] for character, number in file.glyph_ids.items()}
     for tag in _STALE_TABLES:
         if tag in font:
             del font[tag]
@@ -83,23 +91,31 @@ def completed_font(face: Face, glyphs: Mapping[str, Glyph], name: str | None, *,
 
     if _is_fixed_pitch(font):
         full_width = em_of(face).advance
-        glyphs = {each: _on_pitch(glyph, full_width, face.units_per_em) for each, glyph in glyphs.items()}
+        on_pitch = partial(_on_pitch, full_width=full_width, units=face.units_per_em)
+        glyphs = {each: on_pitch(glyph) for each, glyph in glyphs.items()}
+        alternates = {each: list(map(on_pitch, forms)) for each, forms in alternates.items()}
     averaged = _has_true_average(font)
-    names = free_names(font, sorted(glyphs))
-    added = {name: glyphs[character] for character, name in names.items()}
-    if "vmtx" in font:
-        units = face.units_per_em
-        top = font["VORG"].defaultVertOriginY if "VORG" in font else round(EM_TOP * units / UNITS_PER_EM)
-        font["vmtx"].metrics |= {name: (units, top - bounds(glyph)[3]) for name, glyph in added.items()}
-    add_glyphs(font, added)
-    tables.set_character_map(font, own | names)
+    add_characters(font, glyphs, alternates, own, _vertical_origin(font, file))
     if "OS/2" in font:
-        tables.add_coverage(font, own | names)
+        tables.add_coverage(font, {*own, *glyphs})
     if averaged:
         font["OS/2"].recalcAvgCharWidth(font)
     if name is not None:
         tables.set_names(font, name, font["name"].getDebugName(tables.STYLE) or "Regular")
     return font
+
+
+def _vertical_origin(font: TTFont, file: FontFile) -> int:
+    """The height from which the font's hanzi hang in vertical text. A font with no vertical metrics is given them."""
+    order, origin = font.getGlyphOrder(), round(EM_TOP * file.units_per_em / UNITS_PER_EM)
+    if "vmtx" not in font or "vhea" not in font:
+        boxes = np.rint([file.box(number) or (0, 0, 0, 0) for number in range(len(order))]).astype(int)
+        start_vertical_metrics(font, origin)
+        add_vertical_metrics(font, order, boxes[:, [0, 3, 2, 1]] * (1, -1, 1, -1), origin)
+    if "VORG" in font:
+        return font["VORG"].defaultVertOriginY
+    hanzi = (number for character, number in file.glyph_ids.items() if HANZI.match(character))
+    return next((round(font["vmtx"][order[each]][1] - box[1]) for each in hanzi if (box := file.box(each))), origin)
 
 
 def _is_fixed_pitch(font: TTFont) -> bool:

@@ -3,7 +3,7 @@
 import hashlib
 import io
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -39,6 +39,8 @@ class Font:
     licence: str = ""
     base: Face | None = None
     """The font that the glyphs complete, in whose units they are."""
+    alternates: dict[str, list[Glyph]] = field(default_factory=dict, kw_only=True)
+    """Up to four more forms of a character, which it takes in turn where it recurs within a dozen glyphs."""
 
     def english_name(self, default_name: str = DEFAULT_NAME) -> str | None:
         """What a font that is given a Chinese name is listed as on systems in other languages; None for any other."""
@@ -54,9 +56,9 @@ class Font:
             raise FontganError(f"a font file's format is one of {', '.join(FONT_FORMATS)}; got {format!r}")
         name = None if self.name is None else tables.checked_name(self.name)
         if self.base is None:
-            font = new_font(name or default_name, self.glyphs, cff=format == "otf")
+            font = new_font(name or default_name, self.glyphs, self.alternates, cff=format == "otf")
         else:
-            font = completed_font(self.base, self.glyphs, name, truetype=format == "ttf")
+            font = completed_font(self.base, self.glyphs, self.alternates, name, truetype=format == "ttf")
         digest, version = self._digest(font), provenance.next_version(font) if self.base else _FIRST_VERSION
         if replaced:
             version = max(version, provenance.version_replacing(replaced, font, digest))
@@ -76,10 +78,11 @@ class Font:
         )
         if self.base:
             digest.update(self.base.paths[0].read_bytes())
-        for character, glyph in sorted(self.glyphs.items()):
-            outline = glyph.outline
-            for numbers in [ord(character), glyph.advance], outline.sizes, outline.on_curve, outline.points:
-                digest.update(np.asarray(numbers, "<i4").tobytes())
+        for character, first in sorted(self.glyphs.items()):
+            for glyph in first, *self.alternates.get(character, ()):
+                outline = glyph.outline
+                for numbers in [ord(character), glyph.advance], outline.sizes, outline.on_curve, outline.points:
+                    digest.update(np.asarray(numbers, "<i4").tobytes())
         return digest.hexdigest()[:16].upper()
 
     def save(self, path: PathLike, format: str | None = None) -> None:

@@ -1,0 +1,78 @@
+"""The glyphs that no character maps to: alternates, vertical punctuation and narrow quotes. And kerning."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from fontTools.ttLib import TTFont
+
+from fontgan_tf.fonts import features
+from fontgan_tf.fonts.glyph import UNITS_PER_EM, Glyph
+from fontgan_tf.fonts.kerning import kern
+from fontgan_tf.fonts.spacing import CAP_HEIGHT, spaced, x_height
+from fontgan_tf.fonts.vertical import vertical_forms
+
+MAX_ALTERNATES = 4
+"""Of one character. Any more are left out."""
+_QUOTES, _QUOTE_TOP = "‘’“”", CAP_HEIGHT + 30
+_VERTICAL, _NARROW, _ALTERNATE = "vert", "narrow", "alt"
+_KERNED = range(0x21, 0x250), range(0x1E00, 0x1F00), range(0x2010, 0x2130)  # Latin, its punctuation and its signs
+
+Key = tuple[str, str]
+"""A character, and which of its forms: the suffix of the glyph's name."""
+
+
+@dataclass(frozen=True)
+class Forms:
+    """The other forms of a font's characters."""
+
+    glyphs: dict[Key, Glyph]
+
+    @classmethod
+    def of(cls, glyphs: Mapping[str, Glyph], alternates: Mapping[str, Sequence[Glyph]], units: int) -> "Forms":
+        """The alternates of these glyphs, and the forms that follow from their shapes in an em of so many `units`."""
+        glyphs = dict(sorted(glyphs.items()))
+        forms = {(mark, _VERTICAL): glyph for mark, glyph in vertical_forms(glyphs, units).items()}
+        if units == UNITS_PER_EM:
+            forms |= {(quote, _NARROW): glyph for quote, glyph in _narrow_quotes(glyphs).items()}
+        for character in glyphs:
+            for number, glyph in enumerate(alternates.get(character, ())[:MAX_ALTERNATES], 1):
+                forms[character, f"{_ALTERNATE}{number}"] = glyph
+        return cls(forms)
+
+    def add_rules(self, font: TTFont, mapped: Mapping[str, str], names: Mapping[Key, str]) -> None:
+        """Says when each form is used. `mapped` has the glyph name of each character, and `names` of each form."""
+
+        def swaps(kind: str) -> dict[str, str]:
+            return {mapped[character]: name for (character, suffix), name in names.items() if suffix == kind}
+
+        features.add_vertical_forms(font, swaps(_VERTICAL))
+        features.add_forms_between(font, swaps(_NARROW), [name for each, name in mapped.items() if each < "\u0250"])
+        alternates: dict[str, list[str]] = {}
+        for (character, suffix), name in names.items():
+            if suffix.startswith(_ALTERNATE):
+                alternates.setdefault(mapped[character], []).append(name)
+        features.add_rotation(font, alternates)
+
+
+def add_kerning(font: TTFont, glyphs: Mapping[Key, Glyph], names: Mapping[Key, str]) -> None:
+    """Kerns the proportional Latin glyphs of a new font, in all their forms. A character's first form has no suffix."""
+    kerned = {
+        key: glyph
+        for key, glyph in glyphs.items()
+        if glyph.advance != UNITS_PER_EM or key[0].isalpha()
+        if glyph.outline and any(ord(key[0]) in codes for codes in _KERNED)
+    }
+    if kerned:
+        height = x_height({character: glyph for (character, _), glyph in kerned.items()})
+        characters = {names[key]: key[0] for key in kerned}
+        features.add_kerning(font, kern(dict(zip(characters, kerned.values(), strict=True)), characters, height))
+
+
+def _narrow_quotes(glyphs: Mapping[str, Glyph]) -> dict[str, Glyph]:
+    """Chinese and English share their quotes. Those an em wide would split "Don’t", so they get Latin forms too."""
+    wide = [
+        each for each in _QUOTES if each in glyphs and glyphs[each].outline and glyphs[each].advance == UNITS_PER_EM
+    ]
+    outlines = [glyphs[quote].outline for quote in wide]
+    lowered = [outline.placed(offset=(0, -_QUOTE_TOP - outline.points[:, 1].min())) for outline in outlines]
+    return dict(zip(wide, spaced(wide, lowered, x_height(glyphs), slant=0), strict=True))

@@ -1,0 +1,55 @@
+"""Vertical text: the forms that punctuation takes in a column, and the metrics that stack glyphs."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from fontTools.fontBuilder import FontBuilder
+from fontTools.ttLib import TTFont
+
+from fontgan_tf.fonts.glyph import EM_MIDDLE, UNITS_PER_EM, Glyph
+from fontgan_tf.ink.outline import Outline
+
+# As mainland China sets them (GB/T 15834): stops go to the upper right, and quotes become corner brackets.
+_STOPS, _TALL_STOPS = "，。、．", "：；！？"
+_TURNED = {mark: mark for mark in "（）［］｛｝《》〈〉「」『』【】〔〕〖〗—…～＿"}
+_TURNED |= {"“": "『", "”": "』", "‘": "「", "’": "」"}
+# From the middle of the em, in ems: to the middle of a stop, and to the top of one.
+_STOP_RIGHT, _STOP_TOP = 0.25, 0.4
+
+
+def vertical_forms(glyphs: Mapping[str, Glyph], units: int) -> dict[str, Glyph]:
+    """The vertical form of each full-width mark among the glyphs, whose em has so many `units`."""
+    wide = {each: glyph for each, glyph in glyphs.items() if glyph.outline and glyph.advance >= 0.9 * units}
+    forms = {}
+    for mark in wide:
+        source = wide.get(_TURNED.get(mark, mark))
+        if source is None or (mark not in _TURNED and mark not in _STOPS + _TALL_STOPS):
+            continue
+        middle, points = np.array([source.advance / 2, -EM_MIDDLE * units / UNITS_PER_EM]), source.outline.points
+        if mark in _TURNED:
+            points = (points - middle)[:, ::-1] * (-1, 1) + middle
+        else:
+            top_middle = (points[:, 0].min() + points[:, 0].max()) / 2, points[:, 1].min()
+            points = points - np.array(top_middle) + middle + np.array([_STOP_RIGHT, -_STOP_TOP]) * units
+        forms[mark] = Glyph.rounded(Outline(points, source.outline.on_curve, source.outline.sizes), source.advance)
+    return forms
+
+
+def start_vertical_metrics(font: TTFont, origin: int) -> None:
+    """Gives a font empty vertical tables. `origin` is how far above the baseline the em's top is."""
+    builder, half = FontBuilder(font=font), font["head"].unitsPerEm // 2
+    builder.setupVerticalMetrics({})
+    builder.setupVerticalHeader(ascent=half, descent=-half, caretSlopeRise=0, caretSlopeRun=1, advanceHeightMax=0)
+    if "CFF " in font:
+        builder.setupVerticalOrigins({}, origin)
+
+
+def add_vertical_metrics(font: TTFont, names: list[str], boxes: np.ndarray, origin: int) -> None:
+    """Makes each glyph, whose box is xMin, yMin, xMax and yMax, an em high, hanging from `origin`."""
+    units, vhea = font["head"].unitsPerEm, font["vhea"]
+    above, extents = origin - boxes[:, 3], origin - boxes[:, 1]
+    font["vmtx"].metrics |= {name: (units, bearing) for name, bearing in zip(names, above.tolist(), strict=True)}
+    vhea.advanceHeightMax = max(vhea.advanceHeightMax, units)
+    vhea.minTopSideBearing = int(above.min(initial=vhea.minTopSideBearing))
+    vhea.minBottomSideBearing = int((units - extents).min(initial=vhea.minBottomSideBearing))
+    vhea.yMaxExtent = int(extents.max(initial=vhea.yMaxExtent))
