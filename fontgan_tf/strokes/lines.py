@@ -72,3 +72,10 @@ def moments(strokes: np.ndarray) -> tuple[complex, np.ndarray]:
     weights /= weights.sum()
     centre = middles @ weights
     return centre, weights @ np.square((middles - centre).astype(complex).view(float).reshape(-1, 2))
+
+
+def arcs(starts: np.ndarray, ends: np.ndarray, middles: np.ndarray, points: int) -> np.ndarray:
+    """Parabolas of so many points through `middles`, which are given with 0 as the start and 1 as the end."""
+    share = np.linspace(0, 1, points)
+    bent = share + (middles - 0.5)[..., None] * 4 * share * (1 - share)
+    return starts[..., None] + (ends - starts)[..., None] * bent

@@ -2,6 +2,11 @@
 
 import numpy as np
 
+from fontgan_tf.ink.glyph_frame import SIZE
+from fontgan_tf.strokes.lines import at, spaced
+
+_STEP, _LEAST_STEP = 0.2, 0.5  # between discs: as a share of the width, and in pixels
+
 
 def stamp(centres: np.ndarray, radii: np.ndarray, size: int) -> np.ndarray:
     """The union of anti-aliased discs as (size, size) uint8 ink. Their complex `centres` lie inside the picture."""
@@ -17,3 +22,10 @@ def stamp(centres: np.ndarray, radii: np.ndarray, size: int) -> np.ndarray:
     np.maximum.at(canvas, cells.ravel(), cover.ravel())
     ink = np.minimum(canvas.reshape(stride, stride)[reach : reach + size, reach : reach + size], 1)
     return (ink * 255 + 0.5).astype(np.uint8)
+
+
+def draw_lines(lines: np.ndarray, widths: np.ndarray, size: int) -> np.ndarray:
+    """(lines, points) complex points and widths in the glyph frame, as (size, size) uint8 ink."""
+    zoom = size / SIZE
+    _, places = spaced(lines, max(_STEP * float(widths.mean()), _LEAST_STEP / zoom))
+    return stamp(at(lines, places) * zoom, at(widths, places) * (zoom / 2), size)

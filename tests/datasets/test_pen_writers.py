@@ -82,8 +82,11 @@ def test_a_writer_is_more_like_itself_than_like_others():
 
 def test_the_pen_lifts_unless_the_gap_is_within_reach():
     for reach, pieces in ((0, 3), (2, 1)):
-        glyph = with_habits(reaches=np.full((len(Kind),) * 2, reach)).write("三")
-        assert ndimage.label(glyph > 127)[1] == pieces
+        writer = with_habits(reaches=np.full((len(Kind),) * 2, reach))
+        glyph, lines = writer.write("三", variant=3), writer.centre_lines("三", 3)
+        assert ndimage.label(glyph > 127)[1] == len(lines) == pieces
+        assert glyph[tuple(np.concatenate(lines).astype(int).T[::-1])].min() > 127
+        assert (glyph != writer.write("三")).any()
 
 
 def test_width_and_pressure_set_the_line():

@@ -11,6 +11,7 @@ from fontgan_tf.datasets.pens.paths import pen_path
 from fontgan_tf.datasets.pens.skeletons import Skeleton
 from fontgan_tf.ink.glyph_frame import SIZE, Box, Frame
 from fontgan_tf.strokes.kai import has_strokes, kai_strokes
+from fontgan_tf.strokes.lines import to_pairs
 from fontgan_tf.strokes.pen import stamp
 
 REPERTOIRE = 600
@@ -20,6 +21,7 @@ _COMMON_WEIGHT = 3
 # A face is fitted on its 400 commonest hanzi; every fifth of those gives nearly the same medians.
 _FITTING_SAMPLE = slice(0, 400, 5)
 _MARGIN = 1  # pixels
+_LEAST_LIFT = 2.5  # pixels between dots of ink, which are about one apart while the pen is down
 _THINNEST = 0.7  # radius in pixels: a thinner line would break up when traced
 
 
@@ -56,19 +58,28 @@ class PenWriter:
         drawn = self.drawn(characters)
         return drawn, np.array([self.write(character, size) for character in drawn], np.uint8).reshape(-1, size, size)
 
-    def write(self, character: str, size: int = SIZE) -> np.ndarray:
-        """Any character that has medians, in the repertoire or not, as (size, size) uint8 ink."""
-        centres, radii = self._path(character)
+    def write(self, character: str, size: int = SIZE, variant: int = 0) -> np.ndarray:
+        """Any character that `has_strokes`, as (size, size) uint8 ink. Each `variant` strays from the habits anew."""
+        centres, radii = self._framed_path(character, variant)
+        return stamp(centres * (size / SIZE), radii * (size / SIZE), size)
+
+    def centre_lines(self, character: str, variant: int = 0) -> list[np.ndarray]:
+        """The same writing as (points, 2) lines in the glyph frame, one for each time that the pen is put down."""
+        centres, _ = self._framed_path(character, variant)
+        return np.split(to_pairs(centres), np.flatnonzero(np.abs(np.diff(centres)) > _LEAST_LIFT) + 1)
+
+    def _framed_path(self, character: str, variant: int) -> tuple[np.ndarray, np.ndarray]:
+        centres, radii = self._path(character, variant)
         middle = SIZE / 2 * (1 + 1j)
         offsets = centres * self.frame.scale + complex(self.frame.offset_x, self.frame.offset_y) - middle
         radii = np.maximum(radii * self.frame.scale, _THINNEST)
         # A glyph that would leave its box is written smaller.
         reach = np.maximum(np.abs(offsets.real), np.abs(offsets.imag)).max()
         offsets /= max(1, reach / (SIZE / 2 - _MARGIN - radii.max()))
-        return stamp((offsets + middle) * (size / SIZE), radii * (size / SIZE), size)
+        return offsets + middle, radii
 
-    def _path(self, character: str) -> tuple[np.ndarray, np.ndarray]:
-        rng = np.random.default_rng([self.seed, ord(character)])
+    def _path(self, character: str, variant: int = 0) -> tuple[np.ndarray, np.ndarray]:
+        rng = np.random.default_rng([self.seed, ord(character), variant])
         return pen_path(_skeleton(character), self.habits, rng)
 
 
