@@ -10,7 +10,7 @@ from fontTools.otlLib import builder
 from fontTools.ttLib import TTFont, newTable
 from fontTools.ttLib.tables import otTables
 
-from fontgan_tf.fonts.kerning import Kerning
+from fontgan_tf.fonts.latin.kerning import Kerning
 
 REACH = 12
 """A character takes its next form if it occurs among this many glyphs before it."""

@@ -7,8 +7,8 @@ from fontTools.ttLib import TTFont
 
 from fontgan_tf.fonts import features
 from fontgan_tf.fonts.glyph import UNITS_PER_EM, Glyph
-from fontgan_tf.fonts.kerning import kern
-from fontgan_tf.fonts.spacing import CAP_HEIGHT, spaced, x_height
+from fontgan_tf.fonts.latin.kerning import kern
+from fontgan_tf.fonts.latin.spacing import CAP_HEIGHT, spaced, x_height
 from fontgan_tf.fonts.vertical import vertical_forms
 
 MAX_ALTERNATES = 4

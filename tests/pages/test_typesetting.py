@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import ndimage
 
+from fontgan_tf.fonts.latin.mark_shapes import DOTLESS, SHAPES
 from fontgan_tf.handwriting.alphabet import LATIN
-from fontgan_tf.pages.latin.mark_shapes import DOTLESS, SHAPES
 from fontgan_tf.pages.latin.marks import Nib, add_marks
 from fontgan_tf.pages.latin.spelling import clean, spell, unwritable
 from fontgan_tf.pages.layout import Typesetter, reflow

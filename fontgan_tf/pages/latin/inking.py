@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
+from fontgan_tf.fonts.latin.mark_shapes import PEN_LIFT, SIGNS
 from fontgan_tf.handwriting.fewshot.windows import MARGIN
 from fontgan_tf.handwriting.scribe import Scribe
 from fontgan_tf.ink.line_frame import HEIGHT
@@ -14,7 +15,6 @@ from fontgan_tf.ink.morphology import dilate
 from fontgan_tf.ink.sheets import to_uint8
 from fontgan_tf.ink.strokes import stroke_width, thicken
 from fontgan_tf.pages.latin.hand import TRAINED_PENS, LatinHand, measure_body, measure_slant
-from fontgan_tf.pages.latin.mark_shapes import PEN_LIFT, SIGNS
 from fontgan_tf.pages.latin.marks import Nib, add_marks
 from fontgan_tf.pages.layout import Line
 from fontgan_tf.pages.wobble import wobble

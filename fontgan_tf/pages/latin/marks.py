@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from fontgan_tf.pages.latin.mark_shapes import ABOVE, BELOW, DOTLESS, SHAPES
+from fontgan_tf.fonts.latin.mark_shapes import ABOVE, BELOW, DOTLESS, SHAPES
 
 _UNIT = 4.0
 _CLEARANCE = 2.0  # pixels of paper between a letter and its accent

@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from fontgan_tf.fonts.latin import mark_shapes as shapes
 from fontgan_tf.handwriting.alphabet import LOOKALIKES, PRINTABLE_ASCII
-from fontgan_tf.pages.latin import mark_shapes as shapes
 
 
 class Letter(NamedTuple):

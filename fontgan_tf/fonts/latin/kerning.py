@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fontgan_tf.fonts.glyph import Glyph
-from fontgan_tf.fonts.spacing import HEIGHTS, ROW, SOFTNESS, Sides
+from fontgan_tf.fonts.latin.spacing import HEIGHTS, ROW, SOFTNESS, Sides
 
 CLEARANCE = 26
 """The least paper between two glyphs, in font units."""
