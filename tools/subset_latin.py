@@ -10,7 +10,7 @@ import sys
 from fontTools import subset
 from fontTools.ttLib import TTFont
 
-from fontgan_tf.fonts.symbols import LATIN_FOLDER
+from fontgan_tf.fonts.latin.faces import LATIN_FOLDER
 
 CHARACTERS = [*range(0x20, 0x7F), *range(0xA1, 0x100), *map(ord, "āēěīōūǎǐǒǔǖǘǚǜ–—‘’“”•…‰€™")]
 

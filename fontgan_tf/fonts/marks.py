@@ -1,12 +1,12 @@
 """The Chinese punctuation that no Latin face has, drawn with a pen of any width."""
 
-from itertools import pairwise
+from collections.abc import Sequence
 
 import numpy as np
 
-from fontgan_tf.fonts.glyph import UNITS_PER_EM
-from fontgan_tf.ink.raster import rasterise
-from fontgan_tf.ink.sheets import to_uint8
+from fontgan_tf.fonts.drawing import merged, pen_strokes
+from fontgan_tf.fonts.glyph import EM_MIDDLE, UNITS_PER_EM
+from fontgan_tf.ink.outline import Outline
 
 Path = list[tuple[float, float]]
 
@@ -22,38 +22,36 @@ _STROKES: dict[str, list[Path]] = {
     "〔": [[(900, 810), (700, 690), (700, 70), (900, -50)]],
     "〖": [_LENTICULAR],
     "【": [_LENTICULAR],
-    "—": [[(-100, 380), (1100, 380)]],
     "～": [[(x, 380 + 70 * np.sin((x - 130) / 740 * 2 * np.pi)) for x in np.linspace(130, 870, 25)]],
 }
 # Marks made of two lines close together cannot take a heavy pen.
 _MAX_PEN = {"《": 105, "『": 62, "〖": 50, "【": 30, "。": 78}
-MARKS = "。、" + "".join(_STROKES) + "".join(_CLOSING)
+_DOWN = np.array([1, -1])
+MARKS = "。、—" + "".join(_STROKES) + "".join(_CLOSING)
 
 
-def draw_mark(mark: str, pen: float, units_per_pixel: float, top: float) -> np.ndarray:
-    """A uint8 ink image of one em, whose upper edge is `top` units above the baseline."""
-    if mark in _CLOSING:
-        return draw_mark(_CLOSING[mark], pen, units_per_pixel, top)[::-1, ::-1]
-    pen = min(pen, _MAX_PEN.get(mark, pen))
-    steps = (np.arange(round(UNITS_PER_EM / units_per_pixel), dtype=np.float32) + 0.5) * units_per_pixel
-    places = steps + 1j * (top - steps[:, None])
+def draw_marks(marks: Sequence[str], pen: float) -> dict[str, Outline]:
+    """The outline of each of these `MARKS`, in its place in the em."""
+    opening = list(dict.fromkeys(_CLOSING.get(mark, mark) for mark in marks))
+    drawn = dict(
+        zip(opening, merged(_strokes(mark, min(pen, _MAX_PEN.get(mark, pen))) for mark in opening), strict=True)
+    )
+    turned = (UNITS_PER_EM, -2 * EM_MIDDLE)
+    return {mark: drawn[_CLOSING[mark]].placed(-1, turned) if mark in _CLOSING else drawn[mark] for mark in marks}
+
+
+def _strokes(mark: str, pen: float) -> Outline:
     if mark == "。":
-        inside = pen / 2 - np.abs(np.abs(places - (230 + 90j)) - (85 + pen / 4))
-    elif mark == "、":
-        distance, along = _from_line(places, 120 + 200j, 290 + 20j)
-        inside = pen * 0.3 + along * (pen * 0.2 + 18) - distance
-    else:
-        paths = [[complex(*point) for point in path] for path in _STROKES[mark]]
-        lines = [line for path in paths for line in pairwise(path)]
-        inside = pen / 2 - np.min([_from_line(places, *line)[0] for line in lines], axis=0)
-    ink = to_uint8(inside / units_per_pixel + 0.5)
-    if mark == "【":
-        corners = np.array(_LENTICULAR) * (1, -1) + (0, top)
-        return np.maximum(ink, rasterise([corners], ink.shape, 1 / units_per_pixel))
-    return ink
+        angles = np.linspace(0, 2 * np.pi, 25)
+        return pen_strokes([np.stack([np.cos(angles), np.sin(angles)], axis=1) * (85 + pen / 4) + (230, -90)], pen)
+    if mark == "、":
+        return pen_strokes([np.array([(120, 200), (290, 20)]) * _DOWN], pen * 0.6, pen + 36)
+    if mark == "—":  # Its ends are square, so that two make one line.
+        top, bottom = EM_MIDDLE + pen / 2, EM_MIDDLE - pen / 2
+        return _filled([(0, top), (UNITS_PER_EM, top), (UNITS_PER_EM, bottom), (0, bottom)])
+    strokes = pen_strokes([np.array(path) * _DOWN for path in _STROKES[mark]], pen)
+    return Outline.combine([strokes, _filled(_LENTICULAR)]) if mark == "【" else strokes
 
 
-def _from_line(places: np.ndarray, start: complex, end: complex) -> tuple[np.ndarray, np.ndarray]:
-    """Each place's distance from the line, and how far along the line its nearest point is."""
-    along = np.clip(((places - start) / (end - start)).real, 0, 1)
-    return np.abs(places - start - along * (end - start)), along
+def _filled(clockwise: Path) -> Outline:
+    return Outline(np.array(clockwise) * _DOWN, np.ones(len(clockwise), bool), np.array([len(clockwise)]))

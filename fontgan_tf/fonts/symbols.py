@@ -2,44 +2,29 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping
-from functools import cache, cached_property
-from typing import NamedTuple
 
 import numpy as np
-from fontTools.ttLib import TTFont
 
-from fontgan_tf.files import ASSETS
-from fontgan_tf.fonts.font_file import FontFile
+from fontgan_tf.fonts.drawing import Drawing, bounding_box, traced
 from fontgan_tf.fonts.glyph import EM_MIDDLE, EM_TOP, UNITS_PER_EM, Glyph
+from fontgan_tf.fonts.latin.accents import Pen
+from fontgan_tf.fonts.latin.composing import Recipe, compose, recipe
+from fontgan_tf.fonts.latin.faces import FAMILIES as FAMILIES
+from fontgan_tf.fonts.latin.faces import Loan, borrow, nearest_face, plain_face
+from fontgan_tf.fonts.latin.spacing import spaced, word_space
 from fontgan_tf.fonts.lettering import Lettering
-from fontgan_tf.fonts.marks import MARKS, draw_mark
-from fontgan_tf.ink.curves import trace_outline, trace_outlines
-from fontgan_tf.ink.glyph_frame import Frame, ink_box
+from fontgan_tf.fonts.marks import MARKS, draw_marks
+from fontgan_tf.ink.glyph_frame import ink_box
 from fontgan_tf.ink.outline import Outline
-from fontgan_tf.ink.raster import rasterise
-from fontgan_tf.ink.strokes import stroke_width, thicken
 
-LATIN_FOLDER = ASSETS / "fonts" / "latin"
-# Apache-licensed faces, since the Open Font License cannot share a font with the Arphic Public License.
-FAMILIES = {
-    "sans": ("Roboto-Thin", "Roboto-Light", "Roboto-Regular", "Roboto-Bold", "Roboto-Black"),
-    "serif": ("Tinos-Regular", "Tinos-Bold"),
-    "hand": ("ComingSoon-Regular", "Schoolbell-Regular"),
-}
 ASCII = "".join(map(chr, range(0x20, 0x7F)))
 SPACES = " \u00a0\u3000"
 FULL_WIDTH = "".join(map(chr, range(0xFF01, 0xFF5F))) + "￥"
 STANDARD_SYMBOLS = "".join(dict.fromkeys(ASCII + SPACES + MARKS + FULL_WIDTH + "“”‘’…·–¥€£°×÷"))
 """What every font gets."""
 
-UNITS_PER_PIXEL = 4.0
-TOLERANCE = 0.3
-CAP_HEIGHT = 700
-# Beside hanzi, which have many more strokes, letters look right when a little heavier.
-LATIN_WEIGHT = 1.1
-# Thinning a serif face by more than this share of its weight wears through its hairlines.
-MAX_THINNING = {"sans": 0.5, "serif": 0.25, "hand": 0.55}
-TRACKING = {"hand": 20}
+# Beside hanzi, which have many more strokes, letters look right when a little heavier, and brackets a little lighter.
+LATIN_WEIGHT, _MARK_WEIGHT = 1.1, 0.9
 SIDE_BEARING = 45
 # Where across the em a full-width mark's middle goes, as mainland China sets them; other marks are centred.
 _ACROSS = dict.fromkeys("，．：；！？）］｝’”", 250) | dict.fromkeys("（［｛‘“", 750)
@@ -51,162 +36,101 @@ _DOTS, _DOT_WEIGHT, _DOT_HEAVIER = "，．：；·…‘’“”", 75, 1.35
 _ENLARGED = dict.fromkeys("，‘’“”", 1.2)
 
 
-class _LatinFace:
-    def __init__(self, name: str) -> None:
-        self.file = FontFile(LATIN_FOLDER / f"{name}.ttf")
-        self._font = TTFont(self.file.path)
-        self._scale = CAP_HEIGHT / -self._box("H")[1]
-
-    def _box(self, character: str) -> np.ndarray:
-        return np.array(self.file.box(self.file.glyph_ids[character]))
-
-    @cached_property
-    def weight(self) -> float:
-        return stroke_width([self.draw(letter)[0] for letter in "Handgloves"]) * UNITS_PER_PIXEL
-
-    def advance(self, character: str) -> float:
-        return self._font["hmtx"][self._font.getGlyphName(self.file.glyph_ids[character])][0] * self._scale
-
-    def draw(self, character: str, zoom: float = 1.0, margin: int = 2) -> tuple[np.ndarray, np.ndarray]:
-        """The character's ink with a margin round it, and the image's corner in font units."""
-        scale = self._scale * zoom / UNITS_PER_PIXEL
-        corner, far = self._box(character).reshape(2, 2) * scale + [[-margin], [margin]]
-        canvas = np.zeros(np.ceil(far - corner).astype(int)[::-1], np.uint8)
-        self.file.draw(self.file.glyph_ids[character], Frame(scale, *-corner), canvas)
-        return canvas, corner * UNITS_PER_PIXEL
-
-
-_latin_face = cache(_LatinFace)
-
-
-def _nearest_face(family: str, weight: float) -> _LatinFace:
-    return min(map(_latin_face, FAMILIES[family]), key=lambda face: abs(face.weight - weight))
-
-
-class _Loan(NamedTuple):
-    """A face's letter with its strokes wider by `change` units."""
-
-    face: _LatinFace
-    letter: str
-    zoom: float
-    change: float
-
-    def draw(self) -> tuple[np.ndarray, tuple[float, float]]:
-        pixels = self.change / UNITS_PER_PIXEL
-        ink, (left, top) = self.face.draw(self.letter, self.zoom, margin=int(max(pixels, 0)) + 2)
-        return thicken(ink, pixels), (left + max(self.change, 0) / 2, top)
-
-
-def _traced(loans: Iterable[_Loan]) -> dict[_Loan, Outline]:
-    """Their outlines in font units. Tracing them together takes half as long as one by one."""
-    drawn = {loan: loan.draw() for loan in dict.fromkeys(loans)}
-    outlines = trace_outlines([ink for ink, _ in drawn.values()], TOLERANCE)
-    return {loan: each.placed(UNITS_PER_PIXEL, drawn[loan][1]) for loan, each in zip(drawn, outlines, strict=True)}
-
-
 class Symbols:
     """Draws everything but hanzi, in an em of 1,000 units."""
 
     def __init__(self, lettering: Lettering) -> None:
         self.lettering = lettering
         self._weight = lettering.weight * LATIN_WEIGHT
-        # A sans comes second, for the few accents that the family lacks.
-        self._faces = [_nearest_face(lettering.family, self._weight), _nearest_face("sans", self._weight)]
+        self._face = nearest_face(lettering.family, self._weight)
         self._dot_weight = np.clip(_DOT_WEIGHT, self._weight, self._weight * _DOT_HEAVIER)
-        self._dots = _nearest_face(lettering.family, self._dot_weight)
+        self._dots = nearest_face(lettering.family, self._dot_weight)
 
     @property
     def notice(self) -> str:
         """The copyright of the faces borrowed from."""
-        return "\n".join(
-            dict.fromkeys(
-                f"{face.file.name}: {face.file.notice.splitlines()[0]}" for face in [*self._faces, self._dots]
-            )
-        )
+        return "\n".join(dict.fromkeys(face.copyright for face in (self._face, self._dots)))
 
     def draw(self, characters: Iterable[str], own: Mapping[str, np.ndarray] | None = None) -> dict[str, Glyph]:
         """Those of the characters that can be drawn. `own` has the user's ink for some, to be used instead."""
-        own, glyphs = own or {}, {}
-        written = {
-            each: own.get(each, own.get(_WIDE_FORMS.get(each, each) if each.isalnum() else each)) for each in characters
-        }
-        # A written letter is sized by the sans, whose proportions have no quirks.
-        loans = {each: self._loan(each, plain=ink is not None and each.isalnum()) for each, ink in written.items()}
-        outlines = _traced(filter(None, loans.values()))
-        for character, ink in written.items():
-            loan = loans[character]
-            glyph = self._borrowed(character, loan, outlines[loan]) if loan else self._space_or_mark(character)
-            if glyph and glyph.outline and ink is not None:
-                glyph = self._in_place_of(glyph, ink)
-            if glyph:
-                glyphs[character] = glyph
-        return glyphs
+        wanted, own = list(characters), own or {}
+        recipes = {each: found for each in wanted if (found := self._recipe(each, own))}
+        parts = "".join(found.parts for found in recipes.values())
+        needed = list(dict.fromkeys([*(each for each in wanted if each not in recipes), *parts]))
 
-    def _space_or_mark(self, character: str) -> Glyph | None:
-        if character in SPACES:
-            return Glyph.rounded(Outline(), UNITS_PER_EM if character == "\u3000" else self._faces[0].advance(" "))
-        if character in MARKS:
-            ink = draw_mark(character, self.lettering.weight * 0.9, UNITS_PER_PIXEL, EM_TOP)
-            return Glyph.rounded(trace_outline(ink).placed(UNITS_PER_PIXEL, (0, -EM_TOP)), UNITS_PER_EM)
-        return None
+        loans = {each: loan for each in needed if (loan := self._loan(each))}
+        borrowed = borrow(loans.values(), self.lettering.slant)
+        outlines = {each: _set_in_em(each, borrowed[loan]) for each, loan in loans.items()}
+        outlines |= draw_marks([each for each in needed if each in MARKS], self.lettering.weight * _MARK_WEIGHT)
+        written = self._written(outlines, own)
+        outlines |= written
 
-    def _loan(self, character: str, *, plain: bool) -> _Loan | None:
-        if character in SPACES + MARKS:
-            return None
-        letter = _WIDE_FORMS.get(character, character)
-        faces = [self._dots] if character in _DOTS else self._faces[plain:]
-        face = next((face for face in faces if letter in face.file.glyph_ids), None)
-        if face is None or not face.file.box(face.file.glyph_ids[letter]):
-            return None
-        change = max(self._weight - face.weight, -MAX_THINNING[self.lettering.family] * face.weight)
-        # A dot thinned as much as a stroke would be lost.
-        if character in _DOTS or letter in ".,:;":
-            change = max(change, -0.15 * face.weight, (self._dot_weight if character in _DOTS else 0) - face.weight)
-        zoom = 1.0 if self.lettering.family == "serif" else _ENLARGED.get(character, 1.0)  # a serif's are large already
-        return _Loan(face, letter, zoom, change)
+        is_hand = self.lettering.family == "hand"
+        x_height = -(plain_face() if "x" in own else self._face).box("x")[0, 1]
+        pen = Pen(self.lettering.weight, self.lettering.slant, x_height)
+        orders = [(found, [outlines[part] for part in found.parts]) for found in recipes.values()]
+        outlines |= zip(recipes, compose(orders, pen), strict=True)
 
-    def _borrowed(self, character: str, loan: _Loan, upright: Outline) -> Glyph:
-        outline = self._slanted(upright)
-        if character in _WIDE_FORMS:
-            return Glyph.rounded(_set_in_em(character, outline), UNITS_PER_EM)
-        advance = loan.face.advance(loan.letter) + max(loan.change, 0) + TRACKING.get(self.lettering.family, 0)
-        return Glyph.rounded(outline, advance)
-
-    def _slanted(self, outline: Outline) -> Outline:
-        x, y = outline.points.T
-        leaning = np.stack([x - self.lettering.slant * (y + CAP_HEIGHT / 2), y], axis=1)
-        return Outline(leaning, outline.on_curve, outline.sizes)
-
-    def _in_place_of(self, borrowed: Glyph, ink: np.ndarray) -> Glyph:
-        """The user's own letter or mark, at the size and place of the borrowed one and the weight of the hanzi."""
-        left, top, right, bottom = ink_box(ink) or (0, 0, 1, 1)
-        low, high = borrowed.outline.points.min(axis=0), borrowed.outline.points.max(axis=0)
-        size, room = np.array([right - left, bottom - top]), high - low
-        # Height decides, unless the mark is flat or would come out much too wide.
-        scale = room[0] / size[0] if room[0] > 2 * room[1] else min(room[1] / size[1], max(room) * 1.3 / size[0])
-        outline = self.reweighted(trace_outline(ink).placed(scale, -scale * np.array([left, top])))
-        if not outline:
-            return borrowed
-        width, height = size * scale
-        wide = borrowed.advance == UNITS_PER_EM
-        corner = (low[0] + high[0] - width) / 2 if wide else SIDE_BEARING, (low[1] + high[1] - height) / 2
-        return Glyph.rounded(outline.placed(offset=corner), UNITS_PER_EM if wide else width + 2 * SIDE_BEARING)
+        # A printed face keeps its own side bearings.
+        narrow = [each for each in outlines if each not in _WIDE_FORMS and each not in MARKS]
+        unspaced = [each for each in narrow if is_hand or each in written or each in recipes]
+        advances = {each: loans[each].advance for each in narrow if each in loans}
+        space = word_space(x_height) if is_hand else self._face.advance(" ")
+        advances |= dict.fromkeys(SPACES[:2], space)
+        outlines |= dict.fromkeys(SPACES, Outline())
+        glyphs = {each: Glyph.rounded(outline, advances.get(each, UNITS_PER_EM)) for each, outline in outlines.items()}
+        glyphs |= zip(
+            unspaced, spaced(unspaced, [outlines[each] for each in unspaced], x_height, pen.slant), strict=True
+        )
+        return {each: glyphs[each] for each in wanted if each in glyphs}
 
     def reweighted(self, outline: Outline) -> Outline:
         """An outline in font units with its strokes brought towards the weight of the hanzi."""
-        if not outline:
-            return outline
-        corner = outline.points.min(axis=0) - self._weight
-        width, height = np.ceil((outline.points.max(axis=0) + self._weight - corner) / UNITS_PER_PIXEL).astype(int)
-        ink = rasterise(outline.polygons(0.2), (height, width), 1 / UNITS_PER_PIXEL, -corner / UNITS_PER_PIXEL)
-        now = stroke_width(ink)
-        # Dots and solid shapes are not strokes, and must not be worn down to the width of one.
-        change = max(self.lettering.weight / UNITS_PER_PIXEL - now, -min(now * 0.3, self._weight / 2 / UNITS_PER_PIXEL))
-        return trace_outline(thicken(ink, change), TOLERANCE).placed(UNITS_PER_PIXEL, corner)
+        return traced([Drawing.of_outline(outline).at_weight(self.lettering.weight)])[0] if outline else outline
+
+    def _recipe(self, character: str, own: Mapping[str, np.ndarray]) -> Recipe | None:
+        """How to compose a character that the face lacks, or that should match other letters better than the face's."""
+        found = None if character in own or character in _WIDE_FORMS or character in MARKS else recipe(character)
+        if not found or not self._face.has(character):
+            return found
+        # The hands lack the tones of pinyin, so all their accents are composed alike.
+        is_accented = self.lettering.family == "hand" and len(unicodedata.normalize("NFD", character)) > 1
+        return found if is_accented or any(part in own for part in found.parts) else None
+
+    def _loan(self, character: str) -> Loan | None:
+        letter = _WIDE_FORMS.get(character, character)
+        if character in _DOTS:  # A serif's are large already.
+            zoom = 1.0 if self.lettering.family == "serif" else _ENLARGED.get(character, 1.0)
+            return self._dots.lend(letter, self._dot_weight, zoom)
+        return self._face.lend(letter, self._weight) if character not in MARKS and self._face.has(letter) else None
+
+    def _written(self, borrowed: Mapping[str, Outline], own: Mapping[str, np.ndarray]) -> dict[str, Outline]:
+        """The user's own letters and marks, at the size and place of the borrowed ones and the weight of the hanzi."""
+        drawings, rooms = {}, {}
+        for character, outline in borrowed.items():
+            letter = _WIDE_FORMS.get(character, character) if character.isalnum() else character
+            ink = own.get(character, own.get(letter))
+            if ink is None or not (box := ink_box(ink)):
+                continue
+            rooms[character] = room = bounding_box(outline)
+            if letter.isalnum() and plain_face().has(letter):
+                room[:, 1] = plain_face().box(letter)[:, 1]
+            (width, height), (across, down) = np.subtract(box[2:], box[:2]), room[1] - room[0]
+            # Height decides, unless the mark is flat or would come out much too wide.
+            scale = across / width if across > 2 * down else min(down / height, max(across, down) * 1.3 / width)
+            drawings[character] = Drawing.of_picture(ink, scale).at_weight(self.lettering.weight)
+        return {
+            character: outline.placed(offset=np.rint((rooms[character] - bounding_box(outline)).mean(axis=0)))
+            for character, outline in zip(drawings, traced(list(drawings.values())), strict=True)
+            if outline
+        }
 
 
 def _set_in_em(character: str, outline: Outline) -> Outline:
-    x, y = (outline.points.min(axis=0) + outline.points.max(axis=0)) / 2
+    """A borrowed outline in its place in the em, if the character is a full-width one."""
+    if character not in _WIDE_FORMS:
+        return outline
+    x, y = bounding_box(outline).mean(axis=0)
     down = -EM_MIDDLE - y if character in _CENTRED_UP else 0
     if character in "‘’“”":
         down = 60 - EM_TOP - outline.points[:, 1].min()

@@ -12,7 +12,7 @@ from fontgan_tf.ink.strokes import stroke_width
 
 
 def ink(glyph):
-    return rasterise(glyph.outline.polygons(0.5), (300, 300), 0.25, (20, 230))
+    return rasterise(glyph.outline.polygons(0.5), (360, 300), 0.25, (20, 290))
 
 
 def middle(glyph):
@@ -55,6 +55,18 @@ def test_family_and_slant_are_read_from_the_hanzi():
     assert lettering.slant == pytest.approx(0.15, abs=0.02)
     x, y = Symbols(lettering).draw("l")["l"].font_points().T
     assert np.polyfit(y, x, 1)[0] == pytest.approx(0.15, abs=0.05)
+
+
+@pytest.mark.parametrize("lettering", [Lettering("hand", 35), Lettering("hand", 80), Lettering("serif", 50)])
+def test_pinyin_has_the_letters_of_its_own_face(lettering):
+    glyphs = Symbols(lettering).draw("auiāáǎàüǖǜǐńɑ")
+    for letter, accented, pieces in ("a", "āáǎà", 2), ("u", "ü", 3), ("u", "ǖǜ", 4), ("i", "ǐ", 2):
+        for character in accented:
+            plain, marked = (np.argwhere(ink(glyphs[each])[190:] > 127) for each in (letter, character))
+            assert len(marked) == pytest.approx(len(plain), rel=0.03)
+            assert np.ptp(marked, axis=0) == pytest.approx(np.ptp(plain, axis=0), abs=1)
+            assert ndimage.label(ink(glyphs[character]) > 127)[1] == pieces
+    assert glyphs["ń"].outline and glyphs["ɑ"].outline
 
 
 def test_a_written_mark_takes_the_place_of_the_borrowed_one():

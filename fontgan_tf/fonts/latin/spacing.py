@@ -23,7 +23,7 @@ SOFTNESS = 70
 """A row whose gap is wider by this much counts for 1/e as much."""
 FAR = 4000
 # As shares of a letter's size, which is midway between the x-height and the capitals'.
-_GAP, _WORD_SPACE, _MAX_OVERHANG = 0.2, 0.55, 0.15
+_GAP, _WORD_SPACE, _MAX_OVERHANG = 0.225, 0.6, 0.15
 
 
 @dataclass(frozen=True)
