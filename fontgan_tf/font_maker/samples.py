@@ -3,6 +3,8 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import add
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +16,7 @@ from fontgan_tf.fonts.face import FONT_SUFFIXES, HANZI, Face, commonest_hanzi, k
 from fontgan_tf.ink.glyph_frame import SIZE, Frame, ink_box
 from fontgan_tf.progress import Progress, silent
 from fontgan_tf.scans.character_samples import CharacterSamples, read_character_samples
+from fontgan_tf.scans.characters.cuts import DELIBERATE
 
 BUILT_IN = ASSETS / "samples" / "hanzi"
 MAX_FROM_FONT = 1000
@@ -25,7 +28,12 @@ _SIZE_SAMPLE = 64
 
 @dataclass(frozen=True, eq=False)
 class Samples(CharacterSamples):
-    """Characters in one style, with the `font` that was among the samples, if there was one."""
+    """Characters in one style, with the `font` that was among the samples, if there was one.
+
+    >>> samples = read_samples().relabelled(0, "我").without([7])
+    >>> len(samples), list(samples.copies())
+    (7, ['我'])
+    """
 
     font: Face | None = None
 
@@ -33,31 +41,58 @@ class Samples(CharacterSamples):
         return len(self.images)
 
     def __add__(self, other: "Samples") -> "Samples":
-        """These samples and then the other's. Of two fonts, the first is kept."""
-        images, rejected = np.concatenate([self.images, other.images]), self.rejected + other.rejected
-        font = self.font or other.font
-        return Samples(images, self.labels + other.labels, self.sources + other.sources, rejected, font)
+        """These samples and then the other's. Of two fonts, or two pages' habits, the first is kept."""
+        return Samples(
+            np.concatenate([self.images, other.images]),
+            self.labels + other.labels,
+            self.sources + other.sources,
+            self.rejected + other.rejected,
+            self.font or other.font,
+            trust=self._trust() + other._trust(),
+            habits=self.habits or other.habits,
+        )
 
     def without(self, indices: Iterable[int]) -> "Samples":
         """These samples, less those at the given places."""
         dropped = set(indices)
-        if unknown := dropped - set(range(len(self))):
-            raise FontganError(f"there is no sample at index {min(unknown)}; there are {len(self)}")
-        kept = [index for index in range(len(self)) if index not in dropped]
+        self._check_places(dropped)
+        kept, trust = [index for index in range(len(self)) if index not in dropped], self._trust()
         labels, sources = [self.labels[index] for index in kept], [self.sources[index] for index in kept]
-        return replace(self, images=self.images[kept], labels=labels, sources=sources)
+        return replace(self, images=self.images[kept], labels=labels, sources=sources, trust=[trust[i] for i in kept])
+
+    def relabelled(self, index: int, label: str | None) -> "Samples":
+        """These samples with another label, or none, for one. It is taken on the word of whoever looked at the ink."""
+        self._check_places({index})
+        if label is not None and (len(label) != 1 or not label.isprintable() or label.isspace()):
+            raise FontganError(f"a label is one character; received {label!r}")
+        return replace(self, labels=[*self.labels[:index], label, *self.labels[index + 1 :]])
 
     def hanzi(self) -> "Samples":
         """Without the letters, digits and punctuation. An unlabelled sample is taken to be a hanzi."""
         return self.without(index for index, label in enumerate(self.labels) if label and not HANZI.match(label))
 
+    def copies(self) -> dict[str, list[np.ndarray]]:
+        """Every image of each character that has a label, the best first.
+
+        Characters written alone or in a template come first, the latest leading, so that a new drawing replaces an old
+        one. Cuts from pages follow, the surest leading, and a font's own glyph is last.
+        """
+        copies: dict[str, list[np.ndarray]] = {label: [] for label in self.labels if label}
+        for _, index in sorted(((trust, index) for index, trust in enumerate(self._trust())), reverse=True):
+            if label := self.labels[index]:
+                copies[label].append(self.images[index])
+        return copies
+
     def labelled(self) -> dict[str, np.ndarray]:
-        """The first image of each character that has a label."""
-        images: dict[str, np.ndarray] = {}
-        for label, image in zip(self.labels, self.images, strict=True):
-            if label:
-                images.setdefault(label, image)
-        return images
+        """The best image of each character that has a label."""
+        return {label: images[0] for label, images in self.copies().items()}
+
+    def _trust(self) -> list[float]:
+        return self.trust or [DELIBERATE] * len(self)
+
+    def _check_places(self, indices: set[int]) -> None:
+        if unknown := indices - set(range(len(self))):
+            raise FontganError(f"there is no sample at index {min(unknown)}; there are {len(self)}")
 
 
 def read_samples(
@@ -65,7 +100,13 @@ def read_samples(
 ) -> Samples:
     """Reads images, folders, photos, scans, PDFs and a font, in any mix; with no path, the built-in sample.
 
-    `text` is what a free page says, and labels its characters.
+    Args:
+        paths: the files and folders.
+        text: what the pages say. It is not needed, but corrects the reading, and may have slips.
+        progress: told of each file.
+
+    >>> read_samples().images.shape
+    (8, 128, 128)
     """
     files = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)] or [BUILT_IN]
     fonts = [path for path in files if split_choice(path)[0].suffix.lower() in FONT_SUFFIXES and not path.is_dir()]
@@ -75,14 +116,7 @@ def read_samples(
     if text and not pictures:
         raise FontganError(f"{fonts[0]}: a font needs no text to label it")
     parts = [_from_pictures(pictures, text, progress)] if pictures else []
-    parts += map(_from_font, fonts)
-    return Samples(
-        np.concatenate([part.images for part in parts]),
-        [label for part in parts for label in part.labels],
-        [source for part in parts for source in part.sources],
-        parts[0].rejected,
-        parts[-1].font,
-    )
+    return reduce(add, [*parts, *map(_from_font, fonts)])
 
 
 def _from_font(path: Path) -> Samples:
@@ -92,12 +126,13 @@ def _from_font(path: Path) -> Samples:
     if not drawn:
         raise FontganError(f"{path}: the font has no Chinese characters to take a style from")
     characters, images = face.render(drawn)
-    return Samples(images, list(characters), [f"{path}: {character}" for character in characters], font=face)
+    sources = [f"{path}: {character}" for character in characters]
+    return Samples(images, list(characters), sources, font=face, trust=[-1.0] * len(images))
 
 
 def _from_pictures(paths: list[Path], text: str | None, progress: Progress) -> Samples:
     read = read_character_samples(paths, text, progress)
-    samples = Samples(read.images, list(read.labels), list(read.sources), list(read.rejected))
+    samples = Samples(read.images, read.labels, read.sources, read.rejected, trust=read.trust, habits=read.habits)
     # Samples are framed as if they were of the usual size, which 口, 日 and 小 are not.
     hanzi = samples.hanzi()
     labels = hanzi.labels[:_SIZE_SAMPLE]

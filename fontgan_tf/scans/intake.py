@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
@@ -52,7 +52,7 @@ def read_each(
     rejected: list[Rejection],
     progress: Progress,
     pixels: int = WORKING_PIXELS,
-) -> Iterator[Found]:
+) -> Generator[Found, None, None]:
     """What `read` makes of each picture, given its file and name.
 
     A file that is damaged, or on none of whose pages `read` succeeds, is an error if it was named and goes into

@@ -5,7 +5,6 @@ import subprocess
 import sys
 import warnings
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -124,17 +123,8 @@ def _decoded(image: Image.Image, pixels: int) -> Image.Image:
         picture = _opaque(image) if image.has_transparency_data and not _is_deep(image) else _eight_bit(image)
         # The orientation is among these facts, and must outlast the conversion.
         picture.info = {key: value for key, value in image.info.items() if key != "transparency"}
-        return ImageOps.exif_transpose(_reduced(picture, _working_size(picture, pixels)))
-
-
-def _reduced(picture: Image.Image, size: tuple[int, int]) -> Image.Image:
-    if size == picture.size:
-        return picture
-    with ThreadPoolExecutor(1) as pool:
-        reducing = pool.submit(picture.resize, size, Image.Resampling.HAMMING, reducing_gap=2)
-        import scipy.ndimage  # noqa: F401  # Reading needs it next, and loading it takes as long as the reducing.
-
-        return reducing.result()
+        reduced = picture.resize(_working_size(picture, pixels), Image.Resampling.HAMMING, reducing_gap=2)
+        return ImageOps.exif_transpose(reduced)
 
 
 def _working_size(image: Image.Image, pixels: int) -> tuple[int, int]:

@@ -44,12 +44,12 @@ class Recognition:
 
     @cached_property
     def _peaks(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each character read: its class, its best probability, and the middle of its frames."""
+        """For each character read: its class, its surest frame, and the middle of its frames."""
         best = self.probabilities.argmax(axis=1)
         starts = np.flatnonzero(np.diff(best, prepend=-1))
-        sureness = np.maximum.reduceat(self.probabilities[np.arange(len(best)), best], starts)
-        middles, read = (starts + np.append(starts[1:], len(best))) / 2, best[starts] != BLANK
-        return best[starts][read], sureness[read], middles[read]
+        runs = np.stack([starts, np.append(starts[1:], len(best))], axis=1)[best[starts] != BLANK]
+        surest = [start + self.probabilities[start:end, best[start]].argmax() for start, end in runs]
+        return best[runs[:, 0]], np.array(surest, int), runs.mean(axis=1)
 
     @property
     def text(self) -> str:
@@ -59,6 +59,11 @@ class Recognition:
     @property
     def confidences(self) -> np.ndarray:
         """The probability of each character of `text`."""
+        return self.probabilities[self.frames, self._peaks[0]]
+
+    @property
+    def frames(self) -> np.ndarray:
+        """The frame in which each character of `text` shows most surely."""
         return self._peaks[1]
 
     @property
@@ -79,8 +84,8 @@ def recognise(inks: Iterable[np.ndarray]) -> Iterator[Recognition]:
         inks: uint8, ink 255 on paper 0, of any size. The writing should fill about three quarters of the height.
 
     >>> from fontgan_tf.fonts.face import kai
-    >>> [found.text for found in recognise([np.hstack(kai().render("天地玄黄")[1])])]
-    ['天地玄黄']
+    >>> [found.text for found in recognise([np.hstack(kai().render("春眠不觉晓")[1])])]
+    ['春眠不觉晓']
     """
     for (height, width), same in groupby(inks, np.shape):
         size = int(np.clip(round(width * HEIGHT / height), _NARROWEST, _WIDEST)), HEIGHT

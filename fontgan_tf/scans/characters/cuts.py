@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from PIL import Image
@@ -11,6 +11,9 @@ from fontgan_tf.fonts.face import HANZI
 from fontgan_tf.ink.glyph_frame import MEDIAN_EXTENT, SIZE, Frame, ink_box
 from fontgan_tf.ink.strokes import stroke_width
 from fontgan_tf.scans.cleaning.blobs import extents
+
+DELIBERATE = 2.0
+"""The trust in a character that the user set out to write alone."""
 
 _KEPT_SIDE = 200
 _EDGE = 2
@@ -33,6 +36,10 @@ class Cut:
         box: the ink's box on the canvas.
         canvas: the width and height of the file or template cell; None on a free page.
         group: the same for characters that may share a scale.
+        label: the character that its file, folder or cell or the typed text names; once checked, what it stands for.
+        middle: for a mark or letter in a line of writing, the point of the canvas that goes to the glyph's centre.
+        in_line, alone: what the recogniser takes it for among its neighbours, and by itself.
+        trust: `DELIBERATE`, or for a character cut from a page, how surely it was read, from 0 to 1.
     """
 
     ink: np.ndarray
@@ -44,6 +51,10 @@ class Cut:
     label: str | None = None
     canvas: tuple[int, int] | None = None
     on_template: bool = False
+    middle: np.ndarray | None = None
+    in_line: dict[str, float] = field(default_factory=dict)
+    alone: dict[str, float] = field(default_factory=dict)
+    trust: float = DELIBERATE
 
     @classmethod
     def of(cls, ink: np.ndarray, source: str, group: Hashable, corner: tuple[float, float] = (0, 0)) -> "Cut":
@@ -68,12 +79,15 @@ class Cut:
 
     @property
     def canvas_centre(self) -> np.ndarray:
+        if self.middle is not None:
+            return self.middle
         return np.divide(self.canvas, 2) if self.canvas else self.centre
 
-    def turned(self, turns: int, source: str) -> "Cut":
-        """A free page's cut after quarter turns anticlockwise, under a new name."""
-        ink = np.rot90(self.ink, turns)
-        return Cut(ink, np.zeros(2), self.zoom, np.array(ink_box(ink)) / self.zoom, source, self.group)
+    def enlarge(self, factor: float) -> None:
+        """Makes it so many times larger on its canvas."""
+        self.origin, self.box, self.zoom = self.origin * factor, self.box * factor, self.zoom / factor
+        if self.middle is not None:
+            self.middle = self.middle * factor
 
     def draw(self, scale: float, middle: np.ndarray) -> np.ndarray:
         """The glyph with the canvas point `middle` at its centre, moved or shrunk only as far as it takes to fit."""

@@ -1,4 +1,4 @@
-"""Cutting characters from a picture that is not our template: a page of them written apart, or a single one."""
+"""The plain cutter, which reads nothing: for one character, or for seal script and the like written apart."""
 
 import numpy as np
 
@@ -8,10 +8,9 @@ from fontgan_tf.ink.strokes import stroke_width
 from fontgan_tf.scans.characters.cuts import Cut
 from fontgan_tf.scans.characters.grouping import Groups, group_strokes
 from fontgan_tf.scans.characters.guides import without_guides
-from fontgan_tf.scans.characters.reading import FreePage, Reading
-from fontgan_tf.scans.characters.script_judge import judge
+from fontgan_tf.scans.characters.reading import Reading
 from fontgan_tf.scans.cleaning.blobs import SOLID, Blobs, extents, union
-from fontgan_tf.scans.cleaning.levels import BLANK, stretch, to_ink, without_stains
+from fontgan_tf.scans.cleaning.levels import BLANK, pen_width, stretch, strong, to_ink, without_stains
 from fontgan_tf.scans.cleaning.paper import Paper
 from fontgan_tf.scans.cleaning.straighten import straighten
 from fontgan_tf.scans.intake import Rejection
@@ -19,36 +18,51 @@ from fontgan_tf.scans.pictures import UnusableError
 
 SMALLEST_CHARACTER = 14
 """In pixels."""
-LATIN_WRITING = (
-    "looks like Latin writing, and a font needs hanzi: `fontgan write` imitates Latin. "
-    "If it is Chinese, say what it reads with --text"
-)
 
 # In characters' sizes.
 _SPECK, _SMALL, _LARGE, _FLAT, _SLIVER = 0.2, 0.38, 1.8, 0.45, 0.15
 _INTRUSION = 0.15
+_WIDEST_CHARACTER = 1.7
+# A character's strokes laid end to end, in its sizes: the most that 一 or 心 has, and that any has.
+_FLAT_CHARACTER_STROKES, _MOST_STROKES = 2.2, 14
+_MOST_PIECES = 20
+_SMALLEST_PAGE = 129  # pixels
 _SOLID_BLOCK = 0.9
 _FINEST = 200
 _BLOT = 1 / 3  # A disc's strokes are half as wide as it is, and the heaviest faces' about a quarter.
 
 
-def read_page(
-    paper: Paper, darkness: np.ndarray, name: str, rejected: list[Rejection], hanzi_only: bool
-) -> Reading | None:
-    """The characters of a page, or None if the picture shows only one. What is left out is added to `rejected`."""
+def may_be_a_page(paper: Paper, darkness: np.ndarray) -> bool:
+    """False if a glance shows that this is one character, which spares loading the recogniser."""
+    mask = strong(darkness * paper.mask())
+    if not mask.any():
+        return False
+    blobs = Blobs(mask)
+    shorter, longer = np.sort(np.ptp(union(blobs.boxes).reshape(2, 2), axis=0))
+    strokes = np.count_nonzero(mask) / pen_width(mask) / longer
+    if longer > _WIDEST_CHARACTER * shorter:
+        return bool(strokes > _FLAT_CHARACTER_STROKES or blobs.count > 4)
+    if max(mask.shape) < _SMALLEST_PAGE:
+        return False
+    return bool(blobs.count > _MOST_PIECES or strokes > _MOST_STROKES or group_strokes(mask * np.uint8(255)).is_page())
+
+
+def read_spaced(paper: Paper, darkness: np.ndarray, turns: int, name: str, rejected: list[Rejection]) -> Reading | None:
+    """The characters of a page, told apart by the gaps between them; or None if the picture shows only one.
+
+    Args:
+        turns: the quarter turns anticlockwise that set the page upright.
+        rejected: what is left out is added to it.
+    """
     inside = paper.mask()
-    darkness, inside = straighten(darkness * inside, inside, paper.outline)
-    ink = _clean(paper, darkness)
+    darkness, inside = (np.rot90(each, turns) for each in straighten(darkness * inside, inside, paper.outline))
+    ink = _clean(paper, np.ascontiguousarray(darkness))
     groups = group_strokes(ink)
     if not groups.is_page():
         return None
     if groups.size < SMALLEST_CHARACTER:
         raise UnusableError(f"the characters are under {SMALLEST_CHARACTER} pixels high")
-    crops = [groups.blobs.cut(ink, members)[0] for members in groups.members]
-    verdict = judge([crop for crop in crops if min(crop.shape) > _FLAT * groups.size])
-    if verdict.is_latin and hanzi_only:
-        raise UnusableError(LATIN_WRITING)
-    faults = _faults(groups, rim(inside), verdict.turns)
+    faults = _faults(groups, rim(inside))
     centres = (groups.boxes[:, :2] + groups.boxes[:, 2:]) / 2
     shorter_sides = (groups.boxes[:, 2:] - groups.boxes[:, :2]).min(axis=1)
     for fault, (x, y), side in zip(faults, centres / ink.shape[::-1], shorter_sides, strict=True):
@@ -57,8 +71,10 @@ def read_page(
     usable = [index for index, fault in enumerate(faults) if not fault]
     if not usable:
         raise UnusableError("no separate characters were found")
-    page = FreePage(name, [Cut.of(crops[index], name, name) for index in usable], centres[usable], groups.size)
-    return next(page.readings(verdict.turns))
+    cuts = [Cut.of(groups.blobs.cut(ink, groups.members[index])[0], name, name) for index in usable]
+    for cut in cuts:
+        cut.trust = 1.0
+    return Reading.of_page(name, cuts, centres[usable], groups.size)
 
 
 def read_single(paper: Paper, darkness: np.ndarray) -> np.ndarray:
@@ -92,9 +108,9 @@ def _clean(paper: Paper, darkness: np.ndarray) -> np.ndarray:
     return stretch(plain) if paper.is_drawn and plain is darkness else to_ink(without_stains(plain))
 
 
-def _faults(groups: Groups, edge: np.ndarray, turns: int) -> list[str]:
+def _faults(groups: Groups, edge: np.ndarray) -> list[str]:
     """Why each group is no sample, or "" if it is one."""
-    widths, heights = np.roll((groups.boxes[:, 2:] - groups.boxes[:, :2]).T / groups.size, turns, axis=0)
+    widths, heights = (groups.boxes[:, 2:] - groups.boxes[:, :2]).T / groups.size
     touching = groups.blobs.touching(edge)
     at_edge = np.array([touching[members].any() for members in groups.members])
     pieces = np.array([len(members) for members in groups.members])

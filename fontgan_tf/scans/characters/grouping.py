@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
 from fontgan_tf.scans.cleaning.blobs import SOLID, Blobs, extents, union, weighted_quantile
 from fontgan_tf.scans.cleaning.levels import pen_width
@@ -78,13 +77,22 @@ def _gaps(one: np.ndarray, other: np.ndarray) -> np.ndarray:
     return np.maximum(one[..., :2] - other[..., 2:], other[..., :2] - one[..., 2:]).max(axis=-1)
 
 
+def _neighbours(centres: np.ndarray) -> np.ndarray:
+    """The indices of the points nearest to each. A lone character has so few pieces that all of them serve."""
+    if len(centres) <= 3 * _NEIGHBOURS:
+        return np.indices((len(centres), len(centres)))[1]
+    from scipy.spatial import KDTree
+
+    return KDTree(centres).query(centres, _NEIGHBOURS)[1]
+
+
 def _merge(
     members: list[np.ndarray], boxes: np.ndarray, largest: float, widest: float, movable: np.ndarray
 ) -> tuple[list[np.ndarray], np.ndarray]:
     """Joins pairs, of which at least one is movable, from the closest and most compact."""
     while len(boxes) > 1:
         centres = (boxes[:, :2] + boxes[:, 2:]) / 2
-        second = scipy.spatial.KDTree(centres).query(centres, min(_NEIGHBOURS, len(boxes)))[1].ravel()
+        second = _neighbours(centres).ravel()
         first = np.arange(len(boxes)).repeat(len(second) // len(boxes))
         gaps = _gaps(boxes[first], boxes[second])
         sizes = (np.maximum(boxes[first], boxes[second])[:, 2:] - np.minimum(boxes[first], boxes[second])[:, :2]).max(1)
@@ -128,4 +136,4 @@ def reading_orders(centres: np.ndarray, size: float) -> list[list[list[int]]]:
         np.median([step for line in lines for step in np.diff(centres[line, axis])] or [np.inf])
         for axis, lines in enumerate(orders)
     )
-    return orders[::-1] if down < 0.75 * across else orders
+    return orders[::-1] if down < 0.8 * across else orders

@@ -1,42 +1,38 @@
-"""The characters of one picture, and the ways in which a free page can be read."""
+"""The characters of one picture, and the orders in which a page can be read."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from fontgan_tf.scans.characters.cuts import Cut
 from fontgan_tf.scans.characters.grouping import reading_orders
-
-
-@dataclass(frozen=True)
-class FreePage:
-    """Characters as they lie in the picture, with their centres and typical size."""
-
-    name: str
-    cuts: list[Cut]
-    centres: np.ndarray
-    size: float
-
-    def readings(self, turns: int) -> Iterator["Reading"]:
-        """The page after this many quarter turns anticlockwise, in rows and in columns, the likelier first."""
-        centres = self.centres
-        for _ in range(turns):
-            centres = centres[:, ::-1] * (1, -1)
-        for lines in reading_orders(centres, self.size):
-            cuts = [
-                self.cuts[index].turned(turns, f"{self.name}, line {number}, character {place}")
-                for number, line in enumerate(lines, 1)
-                for place, index in enumerate(line, 1)
-            ]
-            yield Reading(self.name, cuts, [len(line) for line in lines], self)
+from fontgan_tf.scans.notes.habits import PageHabits
 
 
 @dataclass
 class Reading:
-    """A picture's characters in reading order. A free page also has the length of each line."""
+    """A picture's characters in reading order.
+
+    Attributes:
+        orders: for a page, its characters in rows and in columns, the likelier first.
+    """
 
     name: str
     cuts: list[Cut]
-    lines: list[int] = field(default_factory=list)
-    page: FreePage | None = None
+    orders: list[list[list[Cut]]] = field(default_factory=list)
+    habits: PageHabits | None = None
+
+    @classmethod
+    def of_page(cls, name: str, cuts: list[Cut], places: np.ndarray, size: float) -> "Reading":
+        """The reading of an upright page whose characters, of about this size, have their middles at `places`."""
+        orders = [[[cuts[index] for index in line] for line in lines] for lines in reading_orders(places, size)]
+        reading = cls(name, [], orders)
+        reading.follow(orders[0])
+        return reading
+
+    def follow(self, lines: list[list[Cut]]) -> None:
+        """Takes one of the `orders` as the page's."""
+        self.cuts = [cut for line in lines for cut in line]
+        for number, line in enumerate(lines, 1):
+            for place, cut in enumerate(line, 1):
+                cut.source = f"{self.name}, line {number}, character {place}"

@@ -2,8 +2,8 @@
 
 from functools import cached_property
 
+import cv2
 import numpy as np
-import scipy
 
 from fontgan_tf.ink.morphology import dilate
 
@@ -17,7 +17,8 @@ class Blobs:
     """The connected pieces of a mask. Blob i has the label i + 1, and every measure is an array over blobs."""
 
     def __init__(self, mask: np.ndarray) -> None:
-        self.labels, self.count = scipy.ndimage.label(mask, np.ones((3, 3)))
+        count, self.labels = cv2.connectedComponentsWithAlgorithm(mask.astype(np.uint8), 8, cv2.CV_32S, cv2.CCL_WU)
+        self.count = count - 1
         pixels = np.flatnonzero(mask)
         self.ys = pixels // mask.shape[1]
         self.xs = pixels - self.ys * mask.shape[1]

@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
+import cv2
 import numpy as np
-import scipy
 from PIL import Image, ImageDraw, ImageOps
 
 from fontgan_tf.ink.morphology import border, closing, dilate, erode, minus, opening, subsample, tiles
@@ -139,7 +139,7 @@ def _outline(bands: list[np.ndarray], darkness: np.ndarray) -> np.ndarray | None
     _middle(surely)[:] = _middle(brightness) >= np.quantile(_middle(brightness), 0.75)
     like = brightness > np.median(brightness[surely]) + np.log(_DEEPEST_SHADOW)
     rough = grain > 2 * np.median(grain[surely]) + _MIN_CONTRAST / 2
-    desk = scipy.ndimage.uniform_filter(rough.astype(np.float32), 11) > _MOSTLY_ROUGH
+    desk = cv2.blur(rough.astype(np.float32), (11, 11)) > _MOSTLY_ROUGH
     like &= ~closing(rough & dilate(desk, 15), 7)
     if colours:
         tints = np.stack([colours[0] - colours[1], colours[2] - colours[1]], axis=-1)
@@ -150,7 +150,7 @@ def _outline(bands: list[np.ndarray], darkness: np.ndarray) -> np.ndarray | None
     sheet = areas.labels == areas.areas.argmax() + 1
     y, x = np.nonzero(sheet & ~erode(np.pad(sheet, 1), 3)[1:-1, 1:-1])
     corners = np.concatenate([np.stack([x + right, y + down], axis=1) for right in (0, 1) for down in (0, 1)])
-    hull = corners[scipy.spatial.ConvexHull(corners).vertices]
+    hull = cv2.convexHull(corners.astype(np.int32))[:, 0]
     # The tiles leave a remainder at the right and bottom, which belongs to the last of them.
     size = np.array(darkness.shape[::-1])
     return np.where(hull == (columns, rows), size, hull * (size // (columns, rows))).astype(float)

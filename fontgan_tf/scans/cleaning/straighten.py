@@ -2,8 +2,8 @@
 
 from itertools import combinations
 
+import cv2
 import numpy as np
-from PIL import Image
 
 from fontgan_tf.scans.cleaning.levels import strong
 
@@ -33,10 +33,10 @@ def project(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:
 
 def warp(image: np.ndarray, to_image: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """A uint8 image of the given width and height, each of whose points is looked up through `to_image`."""
-    matrix = (to_image / to_image[2, 2]).ravel()[:8].tolist()
-    return np.array(
-        Image.fromarray(image).transform(size, Image.Transform.PERSPECTIVE, matrix, Image.Resampling.BICUBIC)
-    )
+    # OpenCV counts from the middle of the first pixel, and the matrix from its corner.
+    half = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
+    matrix, flags = np.linalg.inv(half) @ to_image @ half, cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    return cv2.warpPerspective(image, matrix, (int(size[0]), int(size[1])), flags=flags)
 
 
 def clockwise(corners: np.ndarray) -> np.ndarray:
@@ -50,7 +50,15 @@ def clockwise(corners: np.ndarray) -> np.ndarray:
 def straighten(
     darkness: np.ndarray, inside: np.ndarray, outline: np.ndarray | None, rows_at: tuple[int, ...] = (0, 90)
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The page and its mask seen from straight above, with the writing level.
+    """The page and its mask, after their `straightening`."""
+    view = straightening(darkness, outline, rows_at)
+    return (warp(darkness, *view), warp(inside * np.uint8(255), *view) > 127) if view else (darkness, inside)
+
+
+def straightening(
+    darkness: np.ndarray, outline: np.ndarray | None, rows_at: tuple[int, ...] = (0, 90)
+) -> tuple[np.ndarray, tuple[int, int]] | None:
+    """What `warp` needs to show the page from straight above with the writing level, or None if it is so already.
 
     Perspective is known only where the paper's four corners are in the picture.
 
@@ -59,24 +67,20 @@ def straighten(
     """
     ys, xs = np.nonzero(strong(darkness))
     if not xs.size:
-        return darkness, inside
+        return None
     points = np.stack([xs, ys], axis=1)[np.random.default_rng(0).integers(0, xs.size, _POINTS)] + 0.5
     size = np.array(darkness.shape[::-1])
     corners = None if outline is None else _corners(outline, size)
     matrix = np.eye(3) if corners is None else _squaring(corners)
     tilt = _tilt(project(matrix, points), rows_at)
     if corners is None and not tilt:
-        return darkness, inside
+        return None
     cos, sin = np.cos(tilt), np.sin(tilt)
     matrix = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]]) @ matrix
     reach = project(matrix, size * np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) if corners is None else corners)
     matrix[:2] -= np.outer(reach.min(axis=0), matrix[2])
     width, height = np.ceil(np.ptp(reach, axis=0)).astype(int).tolist()
-    to_image = np.linalg.inv(matrix)
-    mask = Image.fromarray(inside).transform(
-        (width, height), Image.Transform.PERSPECTIVE, (to_image / to_image[2, 2]).ravel()[:8].tolist()
-    )
-    return warp(darkness, to_image, (width, height)), np.asarray(mask.convert("L")) > 0
+    return np.linalg.inv(matrix), (width, height)
 
 
 def _area(polygon: np.ndarray) -> np.ndarray:

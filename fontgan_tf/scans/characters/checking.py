@@ -1,0 +1,157 @@
+"""Deciding which character, if any, each cut may stand for.
+
+There are three witnesses. The recogniser is quick and usually settles it. Resemblance to Kai is quick and weak. Fitting
+Kai's strokes to the ink takes ten times as long as either, and is asked only in a dispute.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from fontgan_tf.fonts.face import HANZI
+from fontgan_tf.ink.glyph_frame import frame_glyphs
+from fontgan_tf.ink.strokes import stroke_width
+from fontgan_tf.scans.characters.cuts import DELIBERATE, Cut
+from fontgan_tf.scans.characters.guesses import Guesses, among_hanzi, best, guesses_alone
+from fontgan_tf.scans.characters.resemblance import resemblance
+from fontgan_tf.scans.cleaning.blobs import extents
+from fontgan_tf.scans.intake import Rejection
+from fontgan_tf.scans.recogniser import knows
+from fontgan_tf.strokes.fitting import fit
+from fontgan_tf.strokes.kai import has_strokes
+
+# The recogniser's probabilities.
+_SURE, _LIKELY, _POSSIBLE, _RULED_OUT = 0.9, 0.3, 0.02, 1e-4
+# Resemblance: a right label scores about 3, and a wrong one 0, give or take 1.
+_UNLIKE, _ALIKE = 0.8, 2.2
+_UNLIKE_AS_A_SET, _FEWEST_IN_A_SET = 0.6, 6
+# Misfit in pixels: a right label scores 1 to 2, and a wrong one 3 to 6.
+_FITS, _CLEARLY_BETTER = 2.4, 0.25
+_LEGIBLE_SHARE, _LATIN_SHARE = 0.5, 0.7
+_OTHER_SCRIPT = 0.03
+_SIMPLEST_HANZI = 3.5  # its strokes laid end to end, in sizes: more than any mark or letter has
+_LOOK_ALIKES = ("0odq", "1li7jt", "9gqy", "5s", "2z", "6bg", "uvnr", "ce", "8b", "4y", "ad", "hn", "ft")
+
+
+def read_alone(cuts: Sequence[Cut]) -> None:
+    """Gives the recogniser's guesses to the cuts that have none yet."""
+    waiting = [cut for cut in cuts if not cut.alone]
+    for cut, guesses in zip(waiting, guesses_alone(cut.ink for cut in waiting), strict=True):
+        cut.alone = guesses or {"": 0.0}
+
+
+def count_legible(cuts: Sequence[Cut]) -> int:
+    """How many of the cuts the recogniser is sure of as hanzi."""
+    read_alone(cuts)
+    return sum(best(among_hanzi(cut.alone))[1] > _SURE for cut in cuts)
+
+
+def is_legible(cuts: Sequence[Cut]) -> bool:
+    """Whether the recogniser can read this writing, as it cannot seal or grass script."""
+    return count_legible(cuts) >= _LEGIBLE_SHARE * sum(cut.is_hanzi and cut.middle is None for cut in cuts)
+
+
+def are_letters(cuts: Sequence[Cut]) -> bool:
+    """Whether these are Latin letters or digits. They are judged together, since a lone 乙 or 丁 might be one."""
+    read = [best(cut.alone)[0] for cut in cuts]
+    return len(cuts) > 1 and sum(each.isascii() and each.isalnum() for each in read) > _LATIN_SHARE * len(cuts)
+
+
+def likeliest(cut: Cut, charset: str | None = None) -> Guesses:
+    """Both readings of a cut as one, with a bias towards the characters of the charset."""
+    if cut.middle is not None:
+        return cut.in_line
+    alone = among_hanzi(cut.alone)
+    both = {c: (p * (alone.get(c, 0) + _RULED_OUT)) ** 0.5 for c, p in cut.in_line.items()} if cut.in_line else alone
+    biased = {c: p * (1 if charset is None or c.encode(charset, "ignore") else _OTHER_SCRIPT) for c, p in both.items()}
+    scale = sum(both.values()) / (sum(biased.values()) or 1)
+    return {character: chance * scale for character, chance in biased.items() if HANZI.match(character)}
+
+
+def check_labels(cuts: Sequence[Cut], rejected: list[Rejection]) -> None:
+    """Takes away each label that its ink does not bear out, and labels the cuts that are read surely."""
+    read_alone(cuts)
+    groups = defaultdict(list)
+    for cut in cuts:
+        groups[cut.group].append(cut)
+    for group in groups.values():
+        legible, charset = is_legible(group), _charset(group)
+        named = [cut for cut in group if cut.label]
+        likeness = resemblance([cut.ink for cut in named], [cut.label or "" for cut in named]) if not legible else []
+        at_random = np.isfinite(likeness).sum() >= _FEWEST_IN_A_SET and np.nanmean(likeness) < _UNLIKE_AS_A_SET
+        for cut in group:
+            claim, guesses = cut.label, likeliest(cut, charset)
+            if claim and not at_random and _bears_out(cut, claim, legible):
+                continue
+            cut.label = _sure_reading(cut, guesses) if legible else None
+            if cut.trust < DELIBERATE:
+                cut.trust *= guesses.get(cut.label or "", 0)
+            if claim and claim != cut.label:
+                reason = f"reads as {cut.label}" if cut.label else "does not look like it"
+                rejected.append((cut.source, f"the label {claim}, since the ink {reason}"))
+
+
+def _charset(cuts: Sequence[Cut]) -> str:
+    """Whether the writing is Simplified or Traditional. The recogniser wavers between forms such as 黄 and 黃."""
+    text = "".join(best(among_hanzi(cut.alone))[0] for cut in cuts)
+    return max(("gb2312", "big5"), key=lambda charset: len(text.encode(charset, "ignore")))
+
+
+def _sure_reading(cut: Cut, guesses: Guesses) -> str | None:
+    character, chance = best(guesses)
+    if cut.middle is not None:
+        return character
+    if chance < _LIKELY:
+        return None
+    misfit = cache(lambda character: _misfit(cut, character))
+    if chance < _SURE or not cut.in_line:
+        # One reading is in doubt, or there was only one, so something else must agree.
+        if not (_likeness(cut, character) > _ALIKE and chance > _SURE) and not misfit(character) < _FITS:
+            return None
+        rivals = [other for other, p in guesses.items() if p > _POSSIBLE * 5 and other != character]
+        if any(misfit(other) < misfit(character) + _CLEARLY_BETTER for other in rivals):
+            return None
+    return character
+
+
+def _bears_out(cut: Cut, claim: str, legible: bool) -> bool:
+    """Whether the ink may be the character that it is said to be."""
+    if not HANZI.match(claim):
+        return _may_be_symbol(cut, claim)
+    guesses = among_hanzi(cut.alone)
+    chance, (rival, rival_chance) = guesses.get(claim, 0), best(guesses)
+    if chance > _LIKELY:
+        return True
+    likeness = _likeness(cut, claim)
+    if legible and knows(claim) and chance < _RULED_OUT and likeness < _UNLIKE:
+        return False
+    misfit = _misfit(cut, claim)
+    if rival_chance > _SURE and _misfit(cut, rival) < min(misfit - _CLEARLY_BETTER, _FITS):
+        return False
+    unknown = np.isnan(likeness) and not knows(claim)
+    return bool(not legible or unknown or chance > _POSSIBLE or misfit < _FITS or likeness > _ALIKE)
+
+
+def _may_be_symbol(cut: Cut, claim: str) -> bool:
+    """A mark is too slight for the recogniser to name alone, but a hanzi or a wrong letter in its place is not."""
+    read, chance = best(cut.alone)
+    if chance < _SURE or read == claim:
+        return True
+    if HANZI.match(read):
+        length = cut.ink.sum() / 255 / stroke_width(cut.ink) / cut.zoom
+        return bool(length < _SIMPLEST_HANZI * extents(cut.box))
+    pair = {read.lower(), claim.lower()}
+    if (read + claim).isascii() and (read + claim).isalnum() and cut.alone.get(claim, 0) < _RULED_OUT:
+        return len(pair) == 1 or any(pair <= set(alike) for alike in _LOOK_ALIKES)
+    return True
+
+
+def _likeness(cut: Cut, character: str) -> float:
+    return float(resemblance([cut.ink], [character])[0])
+
+
+def _misfit(cut: Cut, character: str) -> float:
+    """NaN for a character whose strokes are not known."""
+    return fit(character, frame_glyphs([cut.ink])[0]).misfit if has_strokes(character) else np.nan
