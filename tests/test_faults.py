@@ -27,7 +27,7 @@ from fontgan_tf.glyphs import FewShotGenerator, PaperGlyphGenerator
 from fontgan_tf.glyphs.style import GlyphStyle
 from fontgan_tf.pages.formats import saver_for
 from fontgan_tf.pages.page import Page, PageSetup, TextRun
-from fontgan_tf.runtime.saved_model import export_saved_model
+from fontgan_tf.runtime.export import export_model
 from fontgan_tf.scans.template.printing import write_template
 from fontgan_tf.storage.archive import Format
 from fontgan_tf.storage.structure import built
@@ -45,7 +45,7 @@ PAGES = [Page(INK[0], [[TextRun("a", 1, 9, 9)]], PageSetup("a5", dpi=72))] * 2
 def save_model(path):
     layer = keras.layers.Dense(64)
     layer.build((None, 64))
-    export_saved_model(layer, {"run": (lambda x: {"y": layer(x)}, {"x": ((None, 64), "float32")})}, path)
+    export_model(layer, {"run": (lambda x: {"y": layer(x)}, {"x": ((None, 64), "float32")})}, path)
 
 
 WRITERS = {

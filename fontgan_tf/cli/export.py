@@ -1,5 +1,6 @@
-"""`fontgan export`: a model as a SavedModel."""
+"""`fontgan export`: a model as a SavedModel, or as LiteRT or ONNX models."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -9,21 +10,30 @@ from fontgan_tf.command import new_app
 from fontgan_tf.errors import FontganError
 from fontgan_tf.own_code import Import
 
-app = new_app("Write a model as a SavedModel, which runs with TensorFlow alone.")
+app = new_app("Write a model in a format that runs without this package.")
+
+
+class Format(StrEnum):
+    savedmodel = "savedmodel"
+    litert = "litert"
+    onnx = "onnx"
+
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder, or an earlier export.")]
 Run = Annotated[Path | None, typer.Option(help="Export this training run instead of the shipped model.")]
+FormatOption = Annotated[Format, typer.Option(help="For TensorFlow, LiteRT or ONNX Runtime.")]
 
 
 @app.command()
 def font(
     folder: Folder,
     run: Run = None,
+    format: FormatOption = Format.savedmodel,
     paper: Annotated[bool, typer.Option("--paper", help="Export the shipped model of preset paper.")] = False,
     own_code: Import = None,
 ) -> None:
     """The glyph generator, with the signatures transfer, encode_style and sample."""
-    from fontgan_tf.glyphs.presets import PAPER_WEIGHTS
+    from fontgan_tf.glyphs.network import PAPER_WEIGHTS
     from fontgan_tf.training.run_folder import generator_of
 
     if paper and run:
@@ -34,12 +44,12 @@ def font(
     from fontgan_tf.glyphs.shipped import load_glyph_generator
 
     generator, notes = load_glyph_generator(weights)
-    export_glyph_generator(generator, folder)
+    export_glyph_generator(generator, folder, format)
     typer.echo(f"Wrote preset {notes.get('preset')} to {folder}")
 
 
 @app.command()
-def handwriting(folder: Folder, run: Run = None) -> None:
+def handwriting(folder: Folder, run: Run = None, format: FormatOption = Format.savedmodel) -> None:
     """The handwriting generator, with the signatures write, encode_style and write_in_style."""
     from fontgan_tf.training.run_folder import generator_of
 
@@ -47,5 +57,5 @@ def handwriting(folder: Folder, run: Run = None) -> None:
 
     from fontgan_tf.handwriting.export import export_handwriting
 
-    export_handwriting(folder, weights)
+    export_handwriting(folder, weights, format)
     typer.echo(f"Wrote {weights or 'the shipped model, which is for non-commercial research only,'} to {folder}")

@@ -94,8 +94,7 @@ def font(
     if save_style:
         _check_style_file(save_style, output, sheet, specimen)
 
-    from fontgan_tf.font_maker.style import TUNED_FROM, FontStyle, content_face
-    from fontgan_tf.runtime.cores import one_core_for_each_operation
+    from fontgan_tf.font_maker.style import FontStyle, content_face
 
     given_face = content_face(content_font) if content_font else None
     context.with_resource(protecting(given_face.paths if given_face else ()))
@@ -115,8 +114,6 @@ def font(
         check_coverage(characters, content, characters if saved else "".join(read.labelled() if read else ""))
         if read and read.font and own_glyphs and not blend:
             check_completion(read.font, characters, content, "".join(read.labelled()))
-        if tune is False or not (tune or any(len(each.labelled()) >= TUNED_FROM for each in (read, other) if each)):
-            one_core_for_each_operation()
 
         def style_of(saved: Path | None, read: "Samples | None", tune: bool | None) -> FontStyle:
             if saved:

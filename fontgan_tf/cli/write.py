@@ -63,7 +63,6 @@ def write(
     from fontgan_tf.pages.latin.spelling import describe
     from fontgan_tf.pages.page import PageSetup
     from fontgan_tf.pages.writer import PageWriter, writable_text
-    from fontgan_tf.runtime.cores import one_core_for_each_operation
     from fontgan_tf.scans.intake import REFERENCES_SHEET
 
     if (text is None) == (text_file is None):
@@ -77,7 +76,6 @@ def write(
     style = Hand.from_samples(*samples) if samples else Hand.built_in(hand)
     warn(*style.rejected)
 
-    one_core_for_each_operation()
     with protecting([text_file, weights, *style.files]):
         check_writable(output)
         with progress_bars() as progress:
@@ -111,13 +109,11 @@ def synth(
     """Make training data for a handwriting recogniser: each entry of a word list in many styles, with labels."""
     from fontgan_tf.pages.hand import Hand
     from fontgan_tf.pages.synthesis import LABELS_FILE, RECORD_FILE, synthesise, usable_entries
-    from fontgan_tf.runtime.cores import one_core_for_each_operation
 
     entries = read_text(word_list, encoding).split("\n")
     usable_entries(entries, str(word_list))
     hands = [Hand.from_samples(sample) for sample in samples or ()]
     warn(*(message for hand in hands for message in hand.rejected))
-    one_core_for_each_operation()
     with protecting([word_list]), progress_bars() as progress:
         made = synthesise(entries, output, styles, hands, height, seed, weights, progress)
     typer.echo(f"Wrote {made.images} images, labelled in {output / LABELS_FILE}")

@@ -31,12 +31,12 @@ class Networks:
 
 def draw_test(generator: "GlyphGenerator", test: GlyphTest, progress: Progress = silent) -> np.ndarray:
     """The test's characters in each of its styles, shaped like its truth."""
-    from fontgan_tf.glyphs.painter import painter_of
+    from fontgan_tf.glyphs import exact
 
     drawn = np.empty_like(test.truth)
     for index, references in enumerate(test.references):
         progress("Drawing", index, len(drawn))
-        drawn[index] = painter_of(generator).transfer(test.content, references)
+        drawn[index] = exact.transfer(generator, test.content, references)
     progress("Drawing", len(drawn), len(drawn))
     return drawn
 

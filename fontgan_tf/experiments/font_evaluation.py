@@ -16,6 +16,7 @@ from fontgan_tf.experiments import font_report as text
 from fontgan_tf.experiments.fifty_styles import Networks, draw_test, score_test
 from fontgan_tf.experiments.font_figures import figure_5, paper_figures
 from fontgan_tf.experiments.report import Block, Code, Figure, Heading, write_report
+from fontgan_tf.glyphs.network import PAPER_WEIGHTS
 from fontgan_tf.progress import Progress
 from fontgan_tf.training.run_folder import generator_of
 
@@ -89,9 +90,9 @@ def evaluate_models(
     """Scores and exports the generator of `run`, or else the shipped one, with the shipped paper model before it."""
     from fontgan_tf.glyphs import shipped
     from fontgan_tf.glyphs.export import export_glyph_generator
-    from fontgan_tf.runtime.saved_model import can_export
+    from fontgan_tf.runtime.export import can_export
 
-    sources = {"model": run} if run else {"paper": shipped.PAPER_WEIGHTS, "model": None}
+    sources = {"model": run} if run else {"paper": PAPER_WEIGHTS, "model": None}
     models = {key: shipped.load_glyph_generator(source) for key, source in sources.items()}
     generator, notes = models["model"]
     labels = {key: text.model_label(own) for key, (_, own) in models.items()}

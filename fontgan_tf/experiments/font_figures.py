@@ -16,15 +16,15 @@ _RANDOM_STYLES, _SHOWN_CHARACTERS, _SHOWN_STYLES, _COLUMNS = 8, 10, 12, 3
 
 def paper_figures(generator: "GlyphGenerator", drawn: np.ndarray, test: GlyphTest, seed: int) -> list[Figure]:
     """The three figures of a generator that drew the test as `drawn`. `seed` picks the styles of Figure 2 (a)."""
-    from fontgan_tf.glyphs.painter import painter_of
+    from fontgan_tf.glyphs import exact
 
-    painter, content = painter_of(generator), test.content[-_SHOWN_CHARACTERS:]
+    content = test.content[-_SHOWN_CHARACTERS:]
     vectors = np.random.default_rng(seed).standard_normal((_RANDOM_STYLES, generator.style_size), np.float32)
-    sampled = [content, *(painter.sample(content, vector) for vector in vectors)]
+    sampled = [content, *(exact.sample(generator, content, vector) for vector in vectors)]
     single = []
     for style, picks in _shown(test):
         references = test.references[style]
-        outputs = [painter.transfer(test.content[[pick]], references[[k]])[0] for k, pick in enumerate(picks)]
+        outputs = [exact.transfer(generator, test.content[[pick]], references[[k]])[0] for k, pick in enumerate(picks)]
         single.append([g for triple in zip(test.content[picks], references, outputs, strict=False) for g in triple])
     return [
         Figure("figure-2a", tile(sampled), "Figure 2 (a): Kai in the top row, then styles sampled from N(0, 1)."),

@@ -134,7 +134,7 @@ def _score(
     from fontgan_tf.handwriting.scribe import SHIPPED_WEIGHTS
     from fontgan_tf.handwriting.word_trial import LONGEST_WORD, trial_lines
     from fontgan_tf.metrics.ocr import ocr_available
-    from fontgan_tf.runtime.saved_model import can_export
+    from fontgan_tf.runtime.export import can_export
     from fontgan_tf.storage.weights import load_model
     from fontgan_tf.training.run_folder import generator_of
 

@@ -67,7 +67,7 @@ def half_plain(references: np.ndarray) -> np.ndarray:
 def plainer(style: "GlyphStyle", width: float) -> "GlyphStyle":
     """The style with plain references, and moved a little towards theirs."""
     plain = plain_references(width)
-    towards = style.from_references(plain, style.generator).vector - style.vector
+    towards = style.from_references(plain, style.network).vector - style.vector
     return replace(style.with_references(plain), vector=style.vector + towards * np.float32(PLAINER_SHARE))
 
 

@@ -5,11 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fontgan_tf.collector import collector_paused
 from fontgan_tf.errors import FontganError, UnknownModelError
 from fontgan_tf.files import PathLike
 from fontgan_tf.font_maker import references
@@ -20,14 +18,12 @@ from fontgan_tf.fonts.face import HANZI, Face, kai
 from fontgan_tf.fonts.glyph import UNITS_PER_EM, UNITS_PER_PIXEL, Em
 from fontgan_tf.fonts.lettering import Lettering
 from fontgan_tf.fonts.symbols import FAMILIES
+from fontgan_tf.glyphs.network import GlyphNetwork
+from fontgan_tf.glyphs.style import GlyphStyle
 from fontgan_tf.ink.glyph_frame import MEDIAN_EXTENT, SIZE, Frame, ink_box
 from fontgan_tf.ink.strokes import stroke_width, thicken, thickening_towards
 from fontgan_tf.progress import Progress, silent
 from fontgan_tf.storage.archive import Format
-
-if TYPE_CHECKING:
-    from fontgan_tf.glyphs.generator import GlyphGenerator
-    from fontgan_tf.glyphs.style import GlyphStyle
 
 FONT_STYLE = Format("font style", 1, zipfile.ZIP_DEFLATED, max_gib=1)
 TUNED_FROM = 50
@@ -49,20 +45,6 @@ def content_face(font: ContentFont) -> Face:
     face = kai() if font is None else font if isinstance(font, Face) else Face(font)
     face.check_permission("be a content font")
     return face
-
-
-@collector_paused()
-def _network() -> type["GlyphStyle"]:
-    """Imported late, so that bad input is refused before Keras loads."""
-    from fontgan_tf.glyphs.style import GlyphStyle
-
-    return GlyphStyle
-
-
-def _generator(weights: PathLike | None) -> "GlyphGenerator | None":
-    from fontgan_tf.glyphs.shipped import load_glyph_generator
-
-    return None if weights is None else load_glyph_generator(weights)[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +101,7 @@ class FontStyle:
         width, family = stroke_width(measured), Lettering.beside(measured, UNITS_PER_PIXEL).family
         if family == "hand":
             hanzi = replace(hanzi, images=references.prepare_pen(hanzi.images, width))
-        network = _network().from_references(hanzi.images, _generator(weights))
+        network = GlyphStyle.from_references(hanzi.images, GlyphNetwork.load(weights))
         progress("Reading the style", 1, 1)
         if tune and not network.attends:
             raise FontganError(f"{weights}: only a generator of preset fewshot can be tuned")
@@ -136,7 +118,7 @@ class FontStyle:
         """A style that nobody wrote, drawn from the prior. The same seed gives the same style."""
         if seed < 0:
             raise FontganError(f"a seed must not be negative; got {seed}")
-        network = _network().random(seed, _generator(weights))
+        network = GlyphStyle.random(seed, GlyphNetwork.load(weights))
         drawn = references.typical_glyphs(network)
         return cls(network, stroke_width(drawn), Lettering.beside(drawn, UNITS_PER_PIXEL).family)
 
@@ -227,7 +209,7 @@ class FontStyle:
             )
             if not (pictures and 0 < width < SIZE and family in FAMILIES):
                 raise ValueError("a value is out of range")
-            return cls(_network().unpack(header["network"], arrays, path), width, family, spare, own)
+            return cls(GlyphStyle.unpack(header["network"], arrays, path), width, family, spare, own)
         except UnknownModelError:
             raise
         except (FontganError, KeyError, TypeError, ValueError) as error:

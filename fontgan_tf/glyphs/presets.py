@@ -3,8 +3,9 @@
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from fontgan_tf.files import ASSETS, PathLike
+from fontgan_tf.files import PathLike
 from fontgan_tf.glyphs.fewshot.config import FewShotConfig
+from fontgan_tf.glyphs.network import PAPER_WEIGHTS, SHIPPED_WEIGHTS
 from fontgan_tf.glyphs.paper.config import POOLED, PaperConfig
 from fontgan_tf.glyphs.unpaired.config import UnpairedConfig
 from fontgan_tf.storage.weights_format import read_header
@@ -12,8 +13,6 @@ from fontgan_tf.training.run_folder import generator_of
 
 GlyphConfig = PaperConfig | UnpairedConfig | FewShotConfig
 
-SHIPPED_WEIGHTS = ASSETS / "weights" / "glyphs.npz"
-PAPER_WEIGHTS = ASSETS / "weights" / "glyphs-paper.npz"
 SHIPPED = "shipped"
 
 _PAPER_ITERATIONS = 50 * 10_000  # of one pair each

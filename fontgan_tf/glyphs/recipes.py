@@ -15,13 +15,13 @@ from fontgan_tf.datasets.fonts.glyph_tests import GlyphTest
 from fontgan_tf.datasets.glyph_corpus import GlyphCorpus
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike
+from fontgan_tf.glyphs import exact
 from fontgan_tf.glyphs.added_loss import AddedLoss
 from fontgan_tf.glyphs.fewshot.batches import FewShotBatches
 from fontgan_tf.glyphs.fewshot.config import FewShotConfig
 from fontgan_tf.glyphs.fewshot.generator import FewShotGenerator
 from fontgan_tf.glyphs.fewshot.objective import FewShotObjective
 from fontgan_tf.glyphs.generator import GlyphGenerator
-from fontgan_tf.glyphs.painter import painter_of
 from fontgan_tf.glyphs.paper.batches import PaperBatches
 from fontgan_tf.glyphs.paper.config import POOLED, PaperConfig
 from fontgan_tf.glyphs.paper.generator import PaperGlyphGenerator
@@ -123,7 +123,7 @@ def _watched() -> GlyphTest:
 def style_spread(generator: GlyphGenerator) -> float:
     """How far a character's outputs lie from their mean over some styles, as a share of how far the true glyphs do."""
     test = _watched()
-    drawn = np.array([painter_of(generator).transfer(test.content, each) for each in test.references])
+    drawn = np.array([exact.transfer(generator, test.content, each) for each in test.references])
     return float(np.abs(drawn - drawn.mean(0)).mean() / np.abs(test.truth - test.truth.mean(0)).mean())
 
 
@@ -132,6 +132,6 @@ def _sheet(generator: GlyphGenerator) -> Image.Image:
     test = _watched()
     content, rows = test.content[:4], []
     for references, truth in zip(test.references, test.truth, strict=True):
-        triples = zip(content, painter_of(generator).transfer(content, references), truth, strict=False)
+        triples = zip(content, exact.transfer(generator, content, references), truth, strict=False)
         rows.append([references[0], *(glyph for triple in triples for glyph in triple)])
     return tile(rows)

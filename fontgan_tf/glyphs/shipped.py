@@ -1,23 +1,14 @@
 """Trained glyph generators: those whose weights are in the package, and those of runs."""
 
-import functools
 from typing import Any
 
 from fontgan_tf.files import PathLike
 from fontgan_tf.glyphs.fewshot.generator import FewShotGenerator
 from fontgan_tf.glyphs.generator import GlyphGenerator
+from fontgan_tf.glyphs.network import SHIPPED_WEIGHTS
 from fontgan_tf.glyphs.paper.generator import PaperGlyphGenerator
-from fontgan_tf.glyphs.presets import PAPER_WEIGHTS, SHIPPED_WEIGHTS
 from fontgan_tf.storage.weights import load_model
 from fontgan_tf.training.run_folder import generator_of
-
-__all__ = ["PAPER_WEIGHTS", "SHIPPED_WEIGHTS", "generator_classes", "load_glyph_generator", "shipped_generator"]
-
-
-@functools.cache
-def shipped_generator() -> FewShotGenerator:
-    """The shipped `fewshot` generator. It is shared, so change only a copy of it."""
-    return load_model(SHIPPED_WEIGHTS, FewShotGenerator)[0]
 
 
 def generator_classes() -> list[type[GlyphGenerator]]:
@@ -32,5 +23,8 @@ def load_glyph_generator(run: PathLike | None = None) -> tuple[GlyphGenerator, d
     """The generator of a run folder or weights file, or a copy of the shipped one, with notes on its training.
 
     If it is of a class of your own, define or import that class first.
+
+    >>> load_glyph_generator()[1]["preset"]
+    'fewshot'
     """
     return load_model(SHIPPED_WEIGHTS if run is None else generator_of(run), *generator_classes())

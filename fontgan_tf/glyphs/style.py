@@ -3,18 +3,18 @@
 import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike
-from fontgan_tf.glyphs.fewshot.generator import FewShotGenerator
-from fontgan_tf.glyphs.generator import GlyphGenerator
-from fontgan_tf.glyphs.painter import painter_of
-from fontgan_tf.glyphs.shipped import generator_classes, shipped_generator
+from fontgan_tf.glyphs.network import GlyphNetwork, Memory
 from fontgan_tf.ink.glyph_frame import SIZE
-from fontgan_tf.storage.weights import Arrays, pack, unpack
+from fontgan_tf.storage.weights_format import Arrays, StoredModel
+
+if TYPE_CHECKING:
+    from fontgan_tf.glyphs.generator import GlyphGenerator
 
 ATTENDED_REFERENCES = 8  # as in training; more look the same and cost time on every glyph
 _AVERAGED_REFERENCES = 64
@@ -33,35 +33,47 @@ class GlyphStyle:
             `FewShotGenerator` uses them.
         presence: How much each reference counts. Only their ratios matter.
         gate: How much of the references' detail is used, from 0 to 1.
-        generator: The shipped one, that of a run, or a tuned copy.
+        network: The shipped generator, that of a run, or a tuned copy.
+
+    >>> from fontgan_tf import read_samples
+    >>> from fontgan_tf.fonts.face import kai
+    >>> GlyphStyle.from_references(read_samples().images).draw(kai().render("永和")[1]).shape
+    (2, 128, 128)
     """
 
     vector: np.ndarray
     references: np.ndarray
     presence: np.ndarray
     gate: float
-    generator: GlyphGenerator = field(repr=False)
+    network: GlyphNetwork = field(repr=False)
 
     @classmethod
-    def from_references(cls, references: np.ndarray, generator: GlyphGenerator | None = None) -> "GlyphStyle":
-        """The style of one or more glyphs, which need no labels."""
+    def from_references(
+        cls, references: np.ndarray, generator: "GlyphGenerator | GlyphNetwork | None" = None
+    ) -> "GlyphStyle":
+        """The style of one or more glyphs, which need no labels, as `generator` or the shipped one sees it."""
         if not len(references):
             raise FontganError("a style needs at least one reference glyph; none was given")
-        generator = generator or shipped_generator()
-        vector = painter_of(generator).encode_style(_spread(references, _AVERAGED_REFERENCES))
-        return cls(vector, references[:0], np.zeros(0, np.float32), 1.0, generator).with_references(references)
+        network = GlyphNetwork.of(generator)
+        vector = network.encode_style(_spread(references, _AVERAGED_REFERENCES))
+        return cls(vector, references[:0], np.zeros(0, np.float32), 1.0, network).with_references(references)
 
     @classmethod
-    def random(cls, seed: int, generator: GlyphGenerator | None = None) -> "GlyphStyle":
+    def random(cls, seed: int, generator: "GlyphGenerator | GlyphNetwork | None" = None) -> "GlyphStyle":
         """A style drawn from the prior N(0, 1)."""
-        generator = generator or shipped_generator()
-        vector = np.random.default_rng(seed).standard_normal(generator.style_size, np.float32)
-        return cls(vector, np.zeros((0, SIZE, SIZE), np.uint8), np.zeros(0, np.float32), 0.0, generator)
+        network = GlyphNetwork.of(generator)
+        vector = np.random.default_rng(seed).standard_normal(network.style_size, np.float32)
+        return cls(vector, np.zeros((0, SIZE, SIZE), np.uint8), np.zeros(0, np.float32), 0.0, network)
 
     @property
     def attends(self) -> bool:
         """Whether the generator looks at the references themselves, and can be tuned."""
-        return isinstance(self.generator, FewShotGenerator)
+        return self.network.attends
+
+    @property
+    def generator(self) -> "GlyphGenerator":
+        """The Keras model, which imports TensorFlow."""
+        return self.network.generator
 
     def with_references(self, references: np.ndarray) -> "GlyphStyle":
         """The same style vector and generator, attending to other glyphs."""
@@ -79,29 +91,26 @@ class GlyphStyle:
             np.concatenate([self.references, other.references]),
             np.concatenate([_shared_out(self.presence, 1 - share), _shared_out(other.presence, share)]),
             self.gate + (other.gate - self.gate) * share,
-            _blend_generators(self.generator, other.generator, share),
+            _blend_networks(self.network, other.network, share),
         )
 
     def draw(self, content: np.ndarray) -> np.ndarray:
         """The content glyphs in this style."""
         if not len(content):
             return content
-        painter = painter_of(self.generator)
-        if not (self.attends and len(self.references)):
-            return painter.sample(content, self.vector)
-        return painter.decode(content, self.vector, self.cells, self.presence, np.array(self.gate, np.float32))
+        return self.network.draw(content, self.vector, self.memory, self.gate if len(self.references) else 0)
 
     @functools.cached_property
-    def cells(self) -> np.ndarray:
-        """The references as the decoder sees them."""
-        return painter_of(self.generator).cells(self.references)
+    def memory(self) -> Memory | None:
+        """The references as the decoder sees them, if it does."""
+        return self.network.memory(self.references, self.presence) if self.attends else None
 
     def pack(self) -> tuple[dict[str, Any], Arrays]:
         """The style with its whole generator, so that it draws the same whatever weights later releases ship."""
-        description, weights = pack(self.generator)
+        stored = self.network.stored
         arrays = {name: getattr(self, name) for name in _ARRAYS}
-        arrays |= {_WEIGHTS_PREFIX + name: array for name, array in weights.items()}
-        return {"gate": self.gate, "generator": description}, arrays
+        arrays |= {_WEIGHTS_PREFIX + name: array for name, array in stored.arrays.items()}
+        return {"gate": self.gate, "generator": stored.description}, arrays
 
     @classmethod
     def unpack(cls, description: Mapping[str, Any], arrays: Arrays, source: PathLike) -> "GlyphStyle":
@@ -109,14 +118,14 @@ class GlyphStyle:
         weights = {
             k.removeprefix(_WEIGHTS_PREFIX): array for k, array in arrays.items() if k.startswith(_WEIGHTS_PREFIX)
         }
-        generator = unpack(description["generator"], weights, source, *generator_classes())
+        network = GlyphNetwork(StoredModel(description["generator"], weights, source))
         vector, references, presence = (arrays[name] for name in _ARRAYS)
         gate, count = float(description["gate"]), len(references)
         layout = [(array.shape, array.dtype) for array in (vector, references, presence)]
-        sound = [((generator.style_size,), np.float32), ((count, SIZE, SIZE), np.uint8), ((count,), np.float32)]
+        sound = [((network.style_size,), np.float32), ((count, SIZE, SIZE), np.uint8), ((count,), np.float32)]
         if layout != sound or count > _MOST_REFERENCES or not np.isfinite([*vector, *presence, gate]).all():
             raise FontganError(f"{source}: damaged: its style does not fit its model")
-        return cls(vector, references, presence, gate, generator)
+        return cls(vector, references, presence, gate, network)
 
 
 def _spread(references: np.ndarray, count: int) -> np.ndarray:
@@ -132,12 +141,12 @@ def _shared_out(presence: np.ndarray, share: float) -> np.ndarray:
     return (presence * share / presence.sum()).astype(np.float32) if len(presence) else presence
 
 
-def _blend_generators(one: GlyphGenerator, other: GlyphGenerator, share: float) -> GlyphGenerator:
+def _blend_networks(one: GlyphNetwork, other: GlyphNetwork, share: float) -> GlyphNetwork:
     """Tuning moves the decoder a little from a common start, so weights in between draw styles in between."""
-    if one is other:
+    if one.stored.digest == other.stored.digest:
         return one
-    (description, near), (_, far) = pack(one), pack(other)
+    near, far = one.stored.arrays, other.stored.arrays
     if not all(np.array_equal(array, far.get(name, ())) for name, array in near.items() if "encoder" in name):
         raise FontganError("these two styles come from different models, so they cannot be blended")
     between = {name: (a + (far[name] - a.astype(np.float32)) * share).astype(a.dtype) for name, a in near.items()}
-    return unpack(description, between, "the blend", type(one))
+    return GlyphNetwork(StoredModel(one.stored.description, between, "the blend"))

@@ -12,6 +12,7 @@ import numpy as np
 from keras import ops
 
 from fontgan_tf.glyphs.fewshot.generator import FewShotGenerator
+from fontgan_tf.glyphs.network import GlyphNetwork
 from fontgan_tf.glyphs.style import GlyphStyle
 from fontgan_tf.ops.flow import optical_flow
 from fontgan_tf.ops.losses import dissimilarity, l1, pixel_cross_entropy
@@ -56,7 +57,7 @@ def tune(
         progress("Tuning", number, steps)
     step.synchronise()
     with step.optimiser.averaged() as generator:
-        return replace(style, generator=stored_copy(generator))
+        return replace(style, network=GlyphNetwork.of(generator))
 
 
 class TuningBatches:
@@ -68,8 +69,7 @@ class TuningBatches:
             "codes": in_batches(encode, content, 2 * _BATCH),
             "targets": targets,
             "vector": style.vector,
-            "cells": style.cells,
-            "presence": style.presence,
+            **style.network.memory(style.references, style.presence)._asdict(),
             "gate": np.array(style.gate, np.float32),
         }
 

@@ -1,25 +1,26 @@
 """Running the few-shot generator on NumPy arrays: any number of texts, of any length, with no padding."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from os import PathLike as OsPath
+from typing import TYPE_CHECKING
 
 import numpy as np
-from keras import ops
 
+from fontgan_tf.errors import FontganError
 from fontgan_tf.files import ASSETS, PathLike
-from fontgan_tf.handwriting.fewshot import windows
-from fontgan_tf.handwriting.fewshot.generator import LineGenerator
-from fontgan_tf.handwriting.fewshot.speller import NOISE
+from fontgan_tf.handwriting.alphabet import LATIN, Alphabet
+from fontgan_tf.handwriting.fewshot.windows import MARGIN, NOISE, PAIR, painting_windows, spelling_windows
 from fontgan_tf.ink.line_frame import HEIGHT
-from fontgan_tf.ops.normalisation import rms_normalise
-from fontgan_tf.ops.pixels import to_ink
-from fontgan_tf.ops.tensor import Tensor
-from fontgan_tf.runtime.fast_graph import FastGraph
-from fontgan_tf.runtime.inference import compiled_later, streams_here
-from fontgan_tf.storage.weights import load_model
+from fontgan_tf.ink.sheets import to_uint8
+from fontgan_tf.runtime.cores import on_every_core
+from fontgan_tf.runtime.runner import Runner
+from fontgan_tf.storage.weights_format import StoredModel, read_model
+
+if TYPE_CHECKING:
+    from fontgan_tf.handwriting.fewshot.generator import LineGenerator
 
 SHIPPED_WEIGHTS = ASSETS / "weights" / "handwriting.npz"
 
@@ -35,28 +36,31 @@ class EncodedStyle:
     """The width in pixels of each id."""
 
 
-def encode_style(generator: LineGenerator, strip_sets: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """The fields of an EncodedStyle, from (V, K, 64, 256) uint8 strips."""
-    # One set more, so that a single strip is never a batch of one.
-    memories, vectors = (x[:-1] for x in generator.encoder(to_ink(ops.concatenate([strip_sets, strip_sets[:1]]))))
-    vector = rms_normalise(ops.mean(vectors, 0), epsilon=0.0)
-    return memories, vector, generator.widths(ops.arange(generator.alphabet.size)[None], vector[None])[0]
-
-
 class Scribe:
-    """A generator, compiled for drawing. Its output is the network's own; `PageWriter` refines that.
+    """Draws with a `fewshot` generator. Its output is the network's own; `PageWriter` refines that.
 
     Args:
-        generator: A generator, or the file of its weights.
-        exact: Paints in float32, even on a CPU on which 8-bit integers are quicker.
+        generator: A Keras generator, or the file of its weights.
+        exact: Has Keras run it in float32, in place of LiteRT in 8 bits.
+
+    >>> from fontgan_tf import Hand
+    >>> [ink.shape[0] for ink in Scribe().draw(["one line", "and another"], Hand.built_in().references[0])]
+    [64, 64]
     """
 
-    def __init__(self, generator: LineGenerator | PathLike = SHIPPED_WEIGHTS, exact: bool = False) -> None:
-        model = generator if isinstance(generator, LineGenerator) else load_model(generator, LineGenerator)[0]
-        self.generator, self.alphabet = model, model.alphabet
-        self._encode = compiled_later(partial(encode_style, model), model, (0,), after=2)  # Fixed sizes trace quicker.
-        self._spell = compiled_later(partial(windows.spell, model), model, (1, 2, 1), after=2)
-        self._paint = FastGraph(partial(windows.paint, model), model, (2, 2, 0, 2, 0), exact)
+    def __init__(self, generator: "LineGenerator | PathLike" = SHIPPED_WEIGHTS, exact: bool = False) -> None:
+        self._exact = exact
+        if exact and not isinstance(generator, str | OsPath):
+            self._run, self.alphabet = Runner(lambda: generator), generator.alphabet
+            return
+        stored = _stored(generator)
+        self._run = Runner(partial(_build, stored), None if exact else stored.digest)
+        self.alphabet = Alphabet(stored.description["config"].get("characters", LATIN))
+
+    @property
+    def generator(self) -> "LineGenerator":
+        """The Keras model, which imports TensorFlow."""
+        return self._run.model
 
     def draw(self, texts: Sequence[str], strips: np.ndarray, seed: int = 0) -> list[np.ndarray]:
         """Each text as (64, W) uint8 ink with margins of 16 pixels, in the style of (K, 64, 256) uint8 strips."""
@@ -66,7 +70,7 @@ class Scribe:
 
     def encode(self, strip_sets: np.ndarray) -> EncodedStyle:
         """The style of (V, K, 64, 256) uint8 strips of one hand. Letters follow each of the V sets in turn."""
-        return EncodedStyle(*self._encode(strip_sets))
+        return EncodedStyle(*self._run("encode_style", strip_sets, quantised=False))
 
     def advances(self, text: str, style: EncodedStyle) -> np.ndarray:
         """The width in pixels that the hand gives each character of `text`."""
@@ -80,47 +84,69 @@ class Scribe:
         rng: np.random.Generator,
         noise_gain: float = 1.0,
     ) -> Iterator[np.ndarray]:
-        """Like `draw`, with each character's width given. Later texts are painted while the caller uses the first.
+        """Like `draw`, with each character's width given. See `spell` and `paint`, which are its two halves."""
+        return self.paint(self.spell(texts, style, rng, noise_gain), widths, style) if texts else iter(())
+
+    def spell(
+        self, texts: Sequence[str], style: EncodedStyle, rng: np.random.Generator, noise_gain: float = 1.0
+    ) -> np.ndarray:
+        """(L, width): the vector that says how each character looks, for the texts with a space after each.
 
         `noise_gain` scales the noise of the small letters only: rarer characters would break before they varied.
         """
-        if not texts:
-            return iter(())
-        # The texts are written as one line, with a space for each pair of margins, and then cut apart.
-        sizes = [math.ceil(own.sum()) + 2 * windows.MARGIN for own in widths]
-        spaced = [np.append(own, size - own.sum()) for own, size in zip(widths, sizes, strict=True)]
         text = " ".join(texts) + " "
-        ids = self.alphabet.encode([text])[0]
-        noise = rng.standard_normal((len(ids), NOISE), np.float32)
+        noise = rng.standard_normal((len(text), NOISE), np.float32)
         noise[[character.islower() for character in text]] *= noise_gain
-        letters = self._spell(ids, style.memories, noise)
-        at, *plan = map(np.asarray, windows.plan_windows(np.concatenate(spaced, dtype=np.float32)))
-        graph = self._paint.current()
+        windows = spelling_windows(self.alphabet.encode([text])[0], style.memories, noise)
+        pairs = zip(*(np.split(part, len(part) // PAIR) for part in windows), strict=True)
+        return np.concatenate(list(on_every_core(lambda pair: self._run("spell", *pair), pairs)))[: len(text)]
 
-        def paint(first: int) -> np.ndarray:
-            pair = slice(first, first + windows.PAIR)
-            return graph(letters[at[pair]], *(part[pair] for part in plan), style.vector)
+    def paint(self, letters: np.ndarray, widths: Sequence[np.ndarray], style: EncodedStyle) -> Iterator[np.ndarray]:
+        """The ink of each text, from the vectors of `spell`. Later ones are painted while the caller uses the first."""
+        # The texts are written as one line, with their spaces as the margins between them, and then cut apart.
+        sizes = [math.ceil(own.sum()) + 2 * MARGIN for own in widths]
+        spaced = [np.append(own, size - own.sum()) for own, size in zip(widths, sizes, strict=True)]
+        at, *plan = painting_windows(np.concatenate(spaced, dtype=np.float32), fixed=not self._exact)
+        step = PAIR if self._exact else 1
 
-        return _painted(paint, range(0, len(at), windows.PAIR), sizes)
+        def painted(first: int) -> np.ndarray:
+            batch = slice(first, first + step)
+            return to_uint8(self._run("paint", letters[at[batch]], *(part[batch] for part in plan), style.vector))
+
+        return _cut(on_every_core(painted, range(0, len(at), step)), sizes)
 
 
-def _painted(paint: Callable[[int], np.ndarray], pairs: range, sizes: Sequence[int]) -> Iterator[np.ndarray]:
+def _stored(generator: "LineGenerator | PathLike") -> StoredModel:
+    if not isinstance(generator, str | OsPath):
+        from fontgan_tf.storage.weights import pack
+
+        return pack(generator)
+    stored = read_model(generator)
+    if stored.class_name != "LineGenerator":
+        raise FontganError(f"{generator}: expected the weights of a LineGenerator, found a {stored.class_name}")
+    return stored
+
+
+def _build(stored: StoredModel) -> "LineGenerator":
+    from fontgan_tf.handwriting.fewshot.generator import LineGenerator
+    from fontgan_tf.storage.weights import unpack
+
+    return unpack(stored, LineGenerator)
+
+
+def _cut(stretches: Iterator[np.ndarray], sizes: Sequence[int]) -> Iterator[np.ndarray]:
     """The (x, 64) stretches of a line, joined and cut into images of `sizes`, each as soon as it is complete."""
-    pool = ThreadPoolExecutor(streams_here())
-    try:
-        stretches, uncut = pool.map(paint, pairs), np.zeros((0, HEIGHT), np.uint8)
-        for size in sizes:
-            parts = [uncut]
-            while sum(map(len, parts)) < size:
-                parts.append(next(stretches))
-            image, uncut = np.split(np.concatenate(parts), [size])
-            yield np.ascontiguousarray(image.T)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    uncut = np.zeros((0, HEIGHT), np.uint8)
+    for size in sizes:
+        parts = [uncut]
+        while sum(map(len, parts)) < size:
+            parts.append(next(stretches))
+        image, uncut = np.split(np.concatenate(parts), [size])
+        yield np.ascontiguousarray(image.T)
 
 
 def load_scribe(weights: PathLike | None = None) -> Scribe:
-    """The generator in `weights`, or the shipped one, which is loaded and compiled only once."""
+    """The generator in `weights`, or the shipped one, which is loaded only once."""
     return _shipped_scribe() if weights is None else Scribe(weights)
 
 

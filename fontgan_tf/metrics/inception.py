@@ -73,7 +73,7 @@ class Inception:
         self, words: Sequence[np.ndarray] | np.ndarray, crop: Crop = "square", progress: Progress = silent
     ) -> Activations:
         """What the network makes of uint8 ink images of any sizes, shown to it as black on white."""
-        from fontgan_tf.runtime.inference import in_batches, streams_here
+        from fontgan_tf.runtime.inference import in_batches
 
         if len(words) == 0:
             raise FontganError("there are no images to measure")
@@ -85,7 +85,7 @@ class Inception:
             progress("InceptionV3", int(rows[-1]) + 1, len(words))
             return np.hstack(outputs)
 
-        return Activations(*np.hsplit(in_batches(run, np.arange(len(words)), _BATCH, streams_here()), [width]))
+        return Activations(*np.hsplit(in_batches(run, np.arange(len(words)), _BATCH), [width]))
 
     def protocol(self, crop: Crop, generated: int, real: int) -> str:
         """One line that says how `scores` were taken on sets of these sizes."""

@@ -50,7 +50,7 @@ class Lpips:
 
     def of_each(self, sets: Sequence[np.ndarray], truth: np.ndarray, progress: Progress = silent) -> np.ndarray:
         """The distances of several sets of glyphs from one truth, which goes through the network only once."""
-        from fontgan_tf.runtime.inference import in_batches, streams_here
+        from fontgan_tf.runtime.inference import in_batches
 
         arrays = np.broadcast_arrays(*(paired(glyphs, truth)[0] for glyphs in sets), truth)
         *shape, height, width = arrays[0].shape
@@ -65,4 +65,4 @@ class Lpips:
             progress("LPIPS", int(rows[-1]) + 1, len(flat[0]))
             return distances.T
 
-        return in_batches(run, np.arange(len(flat[0])), _BATCH, streams_here()).T.reshape(len(sets), *shape)
+        return in_batches(run, np.arange(len(flat[0])), _BATCH).T.reshape(len(sets), *shape)

@@ -6,9 +6,9 @@ import keras
 import numpy as np
 from keras import layers, ops
 
+from fontgan_tf.ops.batches import at_least_two
 from fontgan_tf.ops.pixels import to_ink
 from fontgan_tf.ops.tensor import Tensor
-from fontgan_tf.runtime.inference import at_least_two
 
 _STAGES = ((64, (0, 2)), (128, (5, 7)), (256, (10, 12, 14)), (512, (17, 19, 21)), (512, (24, 26, 28)))
 """Each stage's width, and the places of its convolutions in torchvision's `features`."""

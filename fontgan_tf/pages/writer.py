@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fontgan_tf.collector import collector_paused
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike, protecting
 from fontgan_tf.pages.formats import saver_for
@@ -95,7 +94,6 @@ class PageWriter:
             yield page
 
     @cached_property
-    @collector_paused()
     def _inker(self) -> "Inker":
         from fontgan_tf.handwriting.scribe import load_scribe
         from fontgan_tf.pages.latin.inking import Inker

@@ -2,8 +2,14 @@
 
 import os
 import sys
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
-_MOST_STREAMS = 8  # each holds its batch's activations
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_MOST_WORKERS = 8  # each holds its batch's activations
 TRAINING_BRANCHES = 4
 """About how many operations of a training step can run at once."""
 
@@ -12,12 +18,21 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def stream_count() -> int:
+def worker_count() -> int:
     """How many batches to run at once."""
-    return min(_cores(), _MOST_STREAMS)
+    return min(_cores(), _MOST_WORKERS)
 
 
-def one_core_for_each_operation(at_once: int = _MOST_STREAMS) -> None:
+def on_every_core(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`map` on a thread for each core. Later results are worked out while the caller uses the first."""
+    pool = ThreadPoolExecutor(worker_count())
+    try:
+        yield from pool.map(function, items)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def one_core_for_each_operation(at_once: int = _MOST_WORKERS) -> None:
     """Keeps each of TensorFlow's operations on one core, if a job that runs so many `at_once` fills the machine.
 
     Small operations gain little from more cores, and wait for them. It lasts for the process and slows whatever runs

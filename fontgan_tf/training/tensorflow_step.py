@@ -8,9 +8,9 @@ import tensorflow as tf
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.ops.tensor import Tensor
-from fontgan_tf.runtime.executor import as_written
 from fontgan_tf.training import cluster
 from fontgan_tf.training.devices import first_gpu
+from fontgan_tf.training.executor import as_written
 from fontgan_tf.training.objective import Batches, Losses, Objective, Tensors
 from fontgan_tf.training.optimiser import Gradients
 from fontgan_tf.training.step import Due, Step, step_log

@@ -25,7 +25,7 @@ from fontgan_tf.files.provenance import RECORD, record_text
 from fontgan_tf.font_maker.style import FONT_STYLE
 from fontgan_tf.fonts.face import KAI_FILE, Face, kai
 from fontgan_tf.fonts.glyph import STANDARD_EM
-from fontgan_tf.runtime.saved_model import export_saved_model
+from fontgan_tf.runtime.export import export_model
 
 INK = kai().render("永")[1]
 GLYPH = STANDARD_EM.trace(INK, 0.2, 3)[0]
@@ -45,7 +45,6 @@ def quick_commands_in_an_empty_folder(tmp_path, monkeypatch):
         "glyphs.font_maker.make_font": lambda style, characters, **_: MadeFont({characters[0]: GLYPH}),
         "scans.line_samples.read_line_samples": lambda paths: WORDS,
         "handwriting.synthesis._images": lambda _, __, styles, *___: ((n, 0, INK[0]) for n in range(styles)),
-        "layers.streams.one_core_for_each_operation": lambda: None,
         "experiments.record.one_core_for_each_operation": lambda branches: None,
     }.items():
         monkeypatch.setattr(f"fontgan_tf.{name}", stand_in)
@@ -59,7 +58,7 @@ def fontgan(line):
 
 
 def export(folder):
-    export_saved_model(keras.Layer(), {"run": (lambda x: {"y": x}, {"x": ((1,), "float32")})}, folder)
+    export_model(keras.Layer(), {"run": (lambda x: {"y": x}, {"x": ((1,), "float32")})}, folder)
 
 
 def experiment(out, preset=None):
@@ -185,7 +184,7 @@ def test_someone_elses_saved_model_is_refused_and_our_own_keeps_what_was_added()
 def test_an_exported_hand_carries_its_terms(monkeypatch):
     signatures = {"run": (lambda x: {"y": x}, {"x": ((1,), "float32")})}
     monkeypatch.setattr("fontgan_tf.handwriting.export.load_model", lambda *_: (keras.Layer(), {}))
-    monkeypatch.setattr("fontgan_tf.handwriting.export._word_signatures", lambda generator: signatures)
+    monkeypatch.setattr("fontgan_tf.handwriting.export._word_signatures", lambda *_: signatures)
     export_handwriting("hand")
     assert "non-commercial research only" in Path("hand/NOTICE.txt").read_text().lower()
 

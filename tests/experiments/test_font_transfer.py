@@ -14,8 +14,9 @@ from fontgan_tf import FontganError
 from fontgan_tf.datasets import bundled
 from fontgan_tf.experiments import font_evaluation, font_report, font_transfer
 from fontgan_tf.experiments.report import Table, write_report
-from fontgan_tf.glyphs.painter import painter_of
-from fontgan_tf.glyphs.shipped import PAPER_WEIGHTS, load_glyph_generator
+from fontgan_tf.glyphs import exact
+from fontgan_tf.glyphs.network import PAPER_WEIGHTS
+from fontgan_tf.glyphs.shipped import load_glyph_generator
 from fontgan_tf.metrics import pretrained, similarity
 from fontgan_tf.training import loop
 
@@ -60,7 +61,7 @@ def test_the_default_command_scores_the_shipped_models(tmp_path):
     assert re.findall(r'alt="(figure.*?)"', page) == figures
 
     paper, notes = load_glyph_generator(PAPER_WEIGHTS)
-    drawn = np.array([painter_of(paper).transfer(FIFTY.content, references) for references in FIFTY.references])
+    drawn = np.array([exact.transfer(paper, FIFTY.content, references) for references in FIFTY.references])
     assert metrics["paper"]["ssim"] == pytest.approx(similarity.ssim(drawn, FIFTY.truth).mean(), abs=1e-4)
     first_output = np.array(Image.open(out / "figures" / "figure-5.png"))[2:130, 262:390]
     np.testing.assert_array_equal(255 - first_output, drawn[0, 0])

@@ -120,7 +120,7 @@ def test_a_run_from_before_the_texture_losses_resumes_as_it_began(tmp_path, monk
 
 def test_with_no_arguments_it_reports_on_the_shipped_model_offline(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("fontgan_tf.runtime.saved_model.can_export", lambda: False)  # Export has its own tests.
+    monkeypatch.setattr("fontgan_tf.runtime.export.can_export", lambda: False)  # Export has its own tests.
     monkeypatch.setattr(handwriting_report, "_SHOWN_WRITERS", 2)
     assert "not the paper's model" in invoke("--words", 40).output
     folder = tmp_path / "runs" / "handwriting" / "shipped"

@@ -20,7 +20,7 @@ from fontgan_tf.cli import export
 from fontgan_tf.datasets import bundled, font_sets
 from fontgan_tf.datasets.fonts import font_table
 from fontgan_tf.glyphs import FewShotGenerator, glyph_recipe, load_glyph_generator
-from fontgan_tf.glyphs.presets import PAPER_WEIGHTS
+from fontgan_tf.glyphs.network import PAPER_WEIGHTS
 from fontgan_tf.own_code import import_file
 from fontgan_tf.storage.structure import named_weights
 

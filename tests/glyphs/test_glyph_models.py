@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 from fontgan_tf.cli.main import app
 from fontgan_tf.glyphs import FewShotGenerator, PaperGlyphGenerator, export_glyph_generator
 from fontgan_tf.glyphs.fewshot import critics, decoder, encoders
+from fontgan_tf.glyphs.network import GlyphNetwork
 from fontgan_tf.glyphs.paper import discriminators, parts
-from fontgan_tf.glyphs.shipped import shipped_generator
 from fontgan_tf.storage.structure import built
 
 GOLDEN = np.load(Path(__file__).parents[1] / "data" / "glyph-golden.npz")
@@ -47,11 +47,13 @@ def test_saves_and_reloads(name, tmp_path):
 
 
 def test_the_shipped_generator_gives_its_recorded_output():
-    np.testing.assert_allclose(shipped_generator().transfer(CONTENT, REFERENCES)[..., 0], GOLDEN["ink"], atol=0.01)
+    np.testing.assert_allclose(
+        GlyphNetwork.load().generator.transfer(CONTENT, REFERENCES)[..., 0], GOLDEN["ink"], atol=0.01
+    )
 
 
 def test_the_training_call_draws_each_style_as_inference_does():
-    generator, content = shipped_generator(), CONTENT[:2]
+    generator, content = GlyphNetwork.load().generator, CONTENT[:2]
     presence = np.float32([[1, 1, 0], [1, 1, 1]])
     references = REFERENCES[:6].reshape(2, 3, 128, 128, 1)
     logits, _, _ = generator(np.concatenate([content] * 2), references, presence, np.float32([1, 0]), np.zeros((2, 32)))
@@ -83,7 +85,7 @@ for folder in sys.argv[1:]:
 
 
 def test_saved_models_equal_the_models_without_this_package(tmp_path):
-    generators = {"shipped": shipped_generator(), "paper": built(PaperGlyphGenerator(64, 2, 1))}
+    generators = {"shipped": GlyphNetwork.load().generator, "paper": built(PaperGlyphGenerator(64, 2, 1))}
     assert CliRunner().invoke(app, ["export", "font", str(tmp_path / "shipped")]).exit_code == 0
     export_glyph_generator(generators["paper"], tmp_path / "paper")
     for name in generators:

@@ -3,8 +3,7 @@ import pytest
 
 from fontgan_tf import FontganError
 from fontgan_tf.datasets.bundled import fifty_test
-from fontgan_tf.glyphs import FewShotGenerator, GlyphStyle
-from fontgan_tf.glyphs.painter import painter_of
+from fontgan_tf.glyphs import FewShotGenerator, GlyphStyle, exact
 from fontgan_tf.ops.pixels import to_ink
 from fontgan_tf.storage.structure import built
 
@@ -27,7 +26,7 @@ def test_a_blend_moves_steadily_from_one_style_to_the_other():
 def test_drawing_gives_what_the_plain_network_does(count):
     style, content, references = style_of("mashan"), TEST.content[:count], TEST.references[TEST.styles.index("mashan")]
     plain = style.generator.transfer(*(to_ink(x) for x in (TEST.content[: max(count, 2)], references)))[:count, ..., 0]
-    np.testing.assert_allclose(painter_of(style.generator).transfer(content, references), plain * 255, atol=0.55)
+    np.testing.assert_allclose(exact.transfer(style.generator, content, references), plain * 255, atol=0.55)
     quick, solid = style.draw(content), np.asarray(plain) > 0.5
     assert ((quick > 127) & solid).sum() > 0.98 * ((quick > 127) | solid).sum()
     assert quick.mean() == pytest.approx(np.mean(plain) * 255, rel=0.005)

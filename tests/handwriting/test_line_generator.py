@@ -14,8 +14,8 @@ from fontgan_tf import FontganError, Hand, export_handwriting
 from fontgan_tf.cli.main import app
 from fontgan_tf.handwriting import Alphabet, LineGenerator
 from fontgan_tf.handwriting.fewshot import windows
-from fontgan_tf.handwriting.fewshot.speller import NOISE
 from fontgan_tf.handwriting.fewshot.widths import spread
+from fontgan_tf.handwriting.fewshot.windows import NOISE
 from fontgan_tf.handwriting.paper.generator import PaperGenerator
 from fontgan_tf.handwriting.scribe import Scribe, load_scribe
 from fontgan_tf.storage.structure import built
@@ -65,7 +65,7 @@ def test_spread_gives_each_character_its_width():
 @given(st.integers(1, 3000))
 def test_windows_cover_a_line_in_pairs_with_little_to_spare(length):
     widths = np.random.default_rng(length).uniform(2, 30, length).astype(np.float32)
-    plan = windows.plan_windows(widths)
+    plan = windows.painting_windows(widths)
     count, columns = plan.canvas.shape
     needed = widths.sum() + 2 * windows.MARGIN
     assert count % 2 == 0
@@ -91,24 +91,18 @@ def test_the_quickest_arithmetic_draws_the_same_ink():
     assert quick.mean() == pytest.approx(exact.mean(), rel=0.01)
 
 
-def test_the_first_drawings_equal_those_of_the_compiled_graphs():
-    scribe = Scribe(load_scribe().generator)
-    first, _, third = (scribe.draw(["the same every time"], STRIPS)[0] for _ in range(3))
-    np.testing.assert_array_equal(first, third)
-
-
 def test_a_long_text_is_drawn_to_its_end():
     long, empty = load_scribe().draw(["abcdefghij" * 25, ""], STRIPS)
     assert long.shape[1] > 3000 and empty.max() < 20
     assert all(part.max() > 200 for part in np.array_split(long[:, 16:-16], 60, axis=1))
 
 
-def test_texts_are_cut_apart_where_they_end_whatever_the_threads(tiny, monkeypatch):
-    scribe, texts = Scribe(tiny), ["long " * 100, "", "a", "more " * 50]
+def test_texts_are_cut_apart_where_they_end_whatever_the_threads(monkeypatch):
+    scribe, texts = load_scribe(), ["long " * 100, "", "a", "more " * 50]
     together = scribe.draw(texts, STRIPS)
     style = scribe.encode(STRIPS[None])
     assert [image.shape[1] for image in together] == [np.ceil(scribe.advances(t, style).sum()) + 32 for t in texts]
-    monkeypatch.setattr("fontgan_tf.handwriting.scribe.streams_here", lambda: 1)
+    monkeypatch.setattr("fontgan_tf.runtime.cores.worker_count", lambda: 1)
     np.testing.assert_array_equal(np.hstack(scribe.draw(texts, STRIPS)), np.hstack(together))
 
 
@@ -119,7 +113,7 @@ def test_saved_model_equals_the_model_at_any_length(tiny, tmp_path):
     found = signatures["write"](texts=tf.constant(texts), references=STRIPS[:1])
     assert [text.decode() for text in found["unknown"].numpy()] == ["", "", "漢字"]
 
-    scribe = Scribe(tiny)
+    scribe = Scribe(tiny, exact=True)
     style = scribe.encode(STRIPS[None, :1])
     widths = [scribe.advances(text, style) for text in plain]
     expected = scribe.draw_at(plain, widths, style, Silence())

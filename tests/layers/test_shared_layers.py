@@ -9,8 +9,8 @@ from scipy import ndimage, special, stats
 from fontgan_tf.layers import AdaIN, InstanceNorm, PatchCritic, SpectralNorm, UnitConv, UnitDense
 from fontgan_tf.layers.patch_critic import called_real, critic_loss
 from fontgan_tf.ops import losses, pixels
-from fontgan_tf.runtime.inference import at_least_two, compiled, in_batches
-from fontgan_tf.runtime.saved_model import in_graph_batches
+from fontgan_tf.ops.batches import at_least_two, compiled, in_batches
+from fontgan_tf.runtime.export import in_graph_batches
 
 
 def normal(*shape, seed=0):

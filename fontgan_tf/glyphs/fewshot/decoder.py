@@ -7,7 +7,6 @@ from keras import layers, ops
 from fontgan_tf.glyphs.fewshot.encoders import CELLS, linear_conv, relu_conv
 from fontgan_tf.layers.adain import AdaIN
 from fontgan_tf.layers.configured import Composite, serializable
-from fontgan_tf.layers.replaceable import ReplaceableConvTranspose
 from fontgan_tf.ops.pixels import depth_to_space
 from fontgan_tf.ops.tensor import Tensor
 
@@ -79,7 +78,7 @@ class Decoder(Composite):
         ]
         self.blocks = [StyledBlock(channels) for _ in range(blocks)]
         self.norms = [AdaIN(channels), AdaIN(middle), AdaIN(fine, normalise=False)]
-        self.enlargers = [ReplaceableConvTranspose(size, 4, 2, "same", use_bias=False) for size in (middle, fine)]
+        self.enlargers = [layers.Conv2DTranspose(size, 4, 2, "same", use_bias=False) for size in (middle, fine)]
         self.middle_block = StyledBlock(middle)
         self.finish = relu_conv(fine)
         self.to_ink = layers.Conv2D(4, 3, padding="same")

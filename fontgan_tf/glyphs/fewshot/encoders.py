@@ -6,7 +6,6 @@ from keras import layers, ops
 
 from fontgan_tf.layers.configured import Composite, serializable
 from fontgan_tf.layers.instance_norm import InstanceNorm
-from fontgan_tf.layers.replaceable import ReplaceableConv
 from fontgan_tf.ops.pixels import space_to_depth
 from fontgan_tf.ops.tensor import Tensor
 
@@ -16,11 +15,11 @@ _LOG_VARIANCE_OFFSET = -4.0  # style codes start out nearly free of noise
 
 def linear_conv(filters: int, size: int = 3, stride: int = 1) -> layers.Conv2D:
     """A convolution without a bias, which the normalisation after it would remove."""
-    return ReplaceableConv(filters, size, stride, "same", use_bias=False)
+    return layers.Conv2D(filters, size, stride, "same", use_bias=False)
 
 
 def relu_conv(filters: int, size: int = 3, stride: int = 1) -> layers.Conv2D:
-    return ReplaceableConv(filters, size, stride, "same", activation="relu", kernel_initializer="he_normal")
+    return layers.Conv2D(filters, size, stride, "same", activation="relu", kernel_initializer="he_normal")
 
 
 @serializable

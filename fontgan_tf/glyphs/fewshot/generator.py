@@ -11,16 +11,16 @@ from fontgan_tf.glyphs.fewshot.encoders import CELLS, ContentEncoder, StyleEncod
 from fontgan_tf.glyphs.generator import GlyphGenerator
 from fontgan_tf.ink.glyph_frame import SIZE
 from fontgan_tf.layers.configured import serializable
+from fontgan_tf.ops.batches import at_least_two
 from fontgan_tf.ops.tensor import Tensor
-from fontgan_tf.runtime.inference import at_least_two
 
 _IGNORED = -1e4
 
 
-def attention_bias(presence: Tensor) -> Tensor:
-    """How much each reference counts (styles, references), from 0 to 1, as a logit for each of its cells."""
+def attention_bias(presence: Tensor, cells: int = CELLS * CELLS) -> Tensor:
+    """How much each reference counts (styles, references), as a logit for each of its `cells`."""
     presence = ops.cast(presence, "float32")
-    return ops.repeat(ops.where(presence > 0, ops.log(ops.maximum(presence, 1e-9)), _IGNORED), CELLS * CELLS, axis=1)
+    return ops.repeat(ops.where(presence > 0, ops.log(ops.maximum(presence, 1e-9)), _IGNORED), cells, axis=1)
 
 
 @serializable
@@ -79,8 +79,12 @@ class FewShotGenerator(GlyphGenerator):
 
     def decode(self, codes: Tensor, style: Tensor, cells: Tensor, presence: Tensor, gate: Tensor) -> Tensor:
         """Ink logits of content codes in one style, as `describe` gives it, with a presence for each reference."""
-        cells = ops.reshape(cells, (1, -1, cells.shape[-1]))
-        return self.decoder(codes, style[None], cells, attention_bias(presence[None]), ops.reshape(gate, (1,)))
+        bias, cells = attention_bias(presence[None], cells.shape[1]), ops.reshape(cells, (1, -1, cells.shape[-1]))
+        return self.decoder(codes, style[None], cells, bias, ops.reshape(gate, (1,)))
+
+    def draw(self, content: Tensor, style: Tensor, cells: Tensor, presence: Tensor, gate: Tensor) -> Tensor:
+        """The content glyphs in the style that `decode` takes."""
+        return ops.sigmoid(self.decode(self.content_encoder(content), style, cells, presence, gate))
 
     def encode_style(self, references: Tensor) -> Tensor:
         return self.describe(references)[0]
@@ -91,7 +95,7 @@ class FewShotGenerator(GlyphGenerator):
     def imitator(self, references: Tensor) -> Callable[[Tensor], Tensor]:
         style, cells = self.describe(references)
         presence, gate = ops.ones_like(cells[:, 0, 0]), ops.ones(())
-        return lambda content: ops.sigmoid(self.decode(self.content_encoder(content), style, cells, presence, gate))
+        return lambda content: self.draw(content, style, cells, presence, gate)
 
     def sample(self, content: Tensor, style: Tensor) -> Tensor:
         return ops.sigmoid(self.decoder(self.content_encoder(content), style[None]))

@@ -9,8 +9,8 @@ from fontgan_tf.glyphs.generator import GlyphGenerator
 from fontgan_tf.glyphs.paper.parts import PaperContentEncoder, PaperDecoder, PaperStyleEncoder
 from fontgan_tf.ink.glyph_frame import SIZE
 from fontgan_tf.layers.configured import serializable
+from fontgan_tf.ops.batches import at_least_two
 from fontgan_tf.ops.tensor import Tensor
-from fontgan_tf.runtime.inference import at_least_two
 
 
 @serializable

@@ -8,12 +8,16 @@ from keras import ops
 
 from fontgan_tf.handwriting.alphabet import LATIN, Alphabet
 from fontgan_tf.handwriting.fewshot.painter import Painter
-from fontgan_tf.handwriting.fewshot.speller import NOISE, Speller
+from fontgan_tf.handwriting.fewshot.speller import Speller
 from fontgan_tf.handwriting.fewshot.strip_encoder import StripEncoder
-from fontgan_tf.handwriting.fewshot.widths import COLUMN, CharacterWidths, spread
+from fontgan_tf.handwriting.fewshot.widths import CharacterWidths, spread
+from fontgan_tf.handwriting.fewshot.windows import COLUMN, CONTEXT, HALO, NOISE
 from fontgan_tf.handwriting.mobilenet_blocks import SMALL_BLOCKS
 from fontgan_tf.ink.line_frame import HEIGHT, STRIP_COUNT, STRIP_MARGIN, STRIP_WIDTH
 from fontgan_tf.layers.configured import CompositeModel, serializable
+from fontgan_tf.ops.batches import at_least_two
+from fontgan_tf.ops.normalisation import rms_normalise
+from fontgan_tf.ops.pixels import to_ink
 from fontgan_tf.ops.tensor import Tensor
 
 
@@ -80,3 +84,23 @@ class LineGenerator(CompositeModel):
         widths = self.widths(ids, style)
         shares = spread(widths, ops.full_like(widths[:, 0], STRIP_MARGIN), columns)
         return self.painter(self.speller(ids, memory, noise), shares, style), widths
+
+    def encode_style(self, strip_sets: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """From one hand's (V, K, 64, 256) uint8 strips: a memory for each set, its vector, and each id's width."""
+        memories, vectors = self.encoder(to_ink(at_least_two(strip_sets)))
+        vector = rms_normalise(ops.mean(vectors, 0), epsilon=0.0)
+        advances = self.widths(ops.arange(self.alphabet.size)[None], vector[None])[0]
+        return memories[: ops.shape(strip_sets)[0]], vector, advances
+
+    def spell(self, ids: Tensor, memories: Tensor, noise: Tensor) -> Tensor:
+        """(characters, width): the letters of consecutive `spelling_windows`, without their context."""
+        return ops.reshape(self.speller(ids, memories, noise)[:, CONTEXT:-CONTEXT], (-1, self.width))
+
+    def paint(self, letters: Tensor, widths: Tensor, lefts: Tensor, canvas: Tensor, style: Tensor) -> Tensor:
+        """(x, 64) ink of consecutive `painting_windows`, given their characters' `letters` (n, m, width).
+
+        It is transposed, so that the results of several calls join along the first axis.
+        """
+        logits = self.painter(letters, spread(widths, lefts, ops.shape(canvas)[1]), style[None])
+        ink = ops.sigmoid(logits[:, :, HALO * COLUMN : -HALO * COLUMN, 0])
+        return ops.reshape(ops.swapaxes(ink, 1, 2), (-1, HEIGHT))

@@ -15,8 +15,8 @@ from fontgan_tf.handwriting.fewshot.augmentation import restyle, wobble
 from fontgan_tf.handwriting.fewshot.critics import StripCritic, StripReader, WriterEmbedder
 from fontgan_tf.handwriting.fewshot.generator import LineGenerator
 from fontgan_tf.handwriting.fewshot.presets import FewShotConfig
-from fontgan_tf.handwriting.fewshot.speller import NOISE
-from fontgan_tf.handwriting.fewshot.widths import COLUMN, spread
+from fontgan_tf.handwriting.fewshot.widths import spread
+from fontgan_tf.handwriting.fewshot.windows import COLUMN, NOISE
 from fontgan_tf.ink.line_frame import STRIP_MARGIN, STRIP_WIDTH
 from fontgan_tf.layers.patch_critic import called_real, critic_loss
 from fontgan_tf.layers.unit_norm import UnitDense

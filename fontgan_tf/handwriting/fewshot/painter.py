@@ -10,7 +10,6 @@ from fontgan_tf.handwriting.fewshot.widths import SLOTS
 from fontgan_tf.ink.line_frame import HEIGHT
 from fontgan_tf.layers.configured import Composite, serializable
 from fontgan_tf.layers.film import FiLM
-from fontgan_tf.layers.replaceable import ReplaceableConv, ReplaceableConvTranspose
 from fontgan_tf.layers.transformer_block import plain_silu
 from fontgan_tf.ops.pixels import depth_to_space
 from fontgan_tf.ops.tensor import Tensor
@@ -20,8 +19,8 @@ _LEAK = 0.2
 _PAPER_LOGIT = -2.0  # Most of a line is paper, so an untrained painter starts there.
 
 
-def _convolution(filters: int, initializer: str) -> ReplaceableConv:
-    return ReplaceableConv(filters, 3, padding="same", kernel_initializer=initializer)
+def _convolution(filters: int, initializer: str) -> keras.layers.Conv2D:
+    return keras.layers.Conv2D(filters, 3, padding="same", kernel_initializer=initializer)
 
 
 @serializable
@@ -58,9 +57,9 @@ class Painter(Composite):
         self.mix = keras.layers.Dense(style_width, plain_silu)
         self.entry = _convolution(coarse, "he_normal")
         self.coarse = [StyledResidual(coarse) for _ in range(2)]
-        self.to_middle = ReplaceableConvTranspose(middle, (4, 3), (2, 1), "same")
+        self.to_middle = keras.layers.Conv2DTranspose(middle, (4, 3), (2, 1), "same")
         self.middle = StyledResidual(middle)
-        self.to_fine = ReplaceableConvTranspose(fine, 4, 2, "same")
+        self.to_fine = keras.layers.Conv2DTranspose(fine, 4, 2, "same")
         self.films = [FiLM(count) for count in (coarse, middle, fine)]
         self.last = _convolution(last, "he_normal")
         self.ink = _convolution(2 * 2, "glorot_uniform")

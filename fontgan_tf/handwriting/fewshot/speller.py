@@ -11,9 +11,6 @@ from fontgan_tf.layers.transformer_block import TransformerBlock
 from fontgan_tf.ops.normalisation import rms_normalise
 from fontgan_tf.ops.tensor import Tensor
 
-NOISE = 32
-"""The number of standard normal values that each character takes."""
-
 _TABLE_GAIN, _NEIGHBOUR_GAIN, _NOISE_GAIN = 4.0, 0.3, 0.5
 _DISTANCE_PENALTY = 0.5  # In place of absolute positions, so that a text may be longer than any seen in training.
 _MASKED = -1e4

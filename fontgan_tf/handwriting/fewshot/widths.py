@@ -6,11 +6,9 @@ import keras
 from keras import ops
 
 from fontgan_tf.handwriting.alphabet import PAD
+from fontgan_tf.handwriting.fewshot.windows import COLUMN
 from fontgan_tf.layers.configured import Composite, serializable
 from fontgan_tf.ops.tensor import Tensor
-
-COLUMN = 4
-"""The width in pixels of a column of the painter's features."""
 
 SLOTS = 3
 """The number of features that a character has from its left to its right."""

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from fontgan_tf.runtime.cores import one_core_for_each_operation, stream_count
+from fontgan_tf.runtime.cores import one_core_for_each_operation, worker_count
 
 THREADS = "TF_NUM_INTRAOP_THREADS"
 
@@ -22,4 +22,4 @@ def test_threads_are_limited_only_if_streams_fill_the_cores_and_nobody_has_chose
         if not loaded:
             patch.delitem(sys.modules, "tensorflow")
         one_core_for_each_operation()
-        assert (os.environ.get(THREADS), stream_count()) == (expected, min(cores, 8))
+        assert (os.environ.get(THREADS), worker_count()) == (expected, min(cores, 8))
