@@ -1,7 +1,5 @@
 """An experiment's report: one HTML file that needs no other, and its figures as PNG files."""
 
-import base64
-import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 from fontgan_tf.files import atomic_file
+from fontgan_tf.ink.sheets import picture_url
 
 _HISTORY_ROWS = 8
 
@@ -91,13 +90,7 @@ def write_report(folder: Path, title: str, blocks: Sequence[Block]) -> Path:
         with atomic_file(folder / "figures" / f"{figure.name}.png") as partial:
             figure.image.save(partial)
     templates = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True, trim_blocks=True)
-    templates.filters["embedded"] = _embedded
+    templates.filters["embedded"] = picture_url
     with atomic_file(folder / "report.html") as partial:
         partial.write_text(templates.get_template("report.html").render(title=title, blocks=blocks), encoding="utf-8")
     return folder / "report.html"
-
-
-def _embedded(image: Image.Image) -> str:
-    buffer = io.BytesIO()
-    image.save(buffer, "PNG")
-    return f"data:image/png;base64,{base64.b64encode(buffer.getvalue()).decode()}"

@@ -1,5 +1,7 @@
-"""Contact sheets: many ink images in one picture."""
+"""Pictures to look at: contact sheets of many ink images, and pictures inside a web page."""
 
+import base64
+import io
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,3 +22,15 @@ def tile(rows: Sequence[Sequence[np.ndarray] | np.ndarray] | np.ndarray, gap: in
 def to_uint8(ink: np.ndarray) -> np.ndarray:
     """Ink from 0 to 1 as ink from 0 to 255."""
     return np.rint(np.clip(np.asarray(ink, np.float32), 0, 1) * 255).astype(np.uint8)
+
+
+def data_url(data: bytes, media_type: str) -> str:
+    """An address that holds `data` itself, for a web page that needs no other file."""
+    return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
+
+
+def picture_url(picture: Image.Image | np.ndarray) -> str:
+    """A picture, or uint8 ink (255 on paper 0, shown black on white), as the `data_url` of a PNG."""
+    image = Image.fromarray(255 - picture) if isinstance(picture, np.ndarray) else picture
+    image.save(stream := io.BytesIO(), "PNG", compress_level=1)
+    return data_url(stream.getvalue(), "image/png")
