@@ -1,5 +1,5 @@
 from .errors import FontganError as FontganError
-from .font_maker.making import MadeFont as MadeFont
+from .font_maker.made_font import MadeFont as MadeFont
 from .font_maker.making import make_font as make_font
 from .font_maker.making import preview_font as preview_font
 from .font_maker.samples import Samples as Samples

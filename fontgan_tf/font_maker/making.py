@@ -2,61 +2,33 @@
 
 import math
 import unicodedata
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
-from itertools import compress
+from collections.abc import Container
 
 import numpy as np
 
 import fontgan_tf
 from fontgan_tf.errors import FontganError
-from fontgan_tf.files import PathLike, protecting
-from fontgan_tf.font_maker.lost_strokes import worst_loss
-from fontgan_tf.font_maker.own_glyphs import beside_neighbours
-from fontgan_tf.font_maker.specimen import write_specimen
-from fontgan_tf.font_maker.style import ContentFont, FontStyle, content_face
+from fontgan_tf.files import PathLike
+from fontgan_tf.font_maker.content import ContentFont, content_face
+from fontgan_tf.font_maker.glyph_source import Form
+from fontgan_tf.font_maker.made_font import MadeFont
+from fontgan_tf.font_maker.specimen import by_use
+from fontgan_tf.font_maker.style import FontStyle
 from fontgan_tf.fonts.completion import check_room
-from fontgan_tf.fonts.face import HANZI, Face, kai
-from fontgan_tf.fonts.font import Font
-from fontgan_tf.fonts.glyph import STANDARD_EM, UNITS_PER_EM, Em, Glyph
+from fontgan_tf.fonts.face import HANZI, NO_NOTICE, Face, commonest_hanzi, kai
+from fontgan_tf.fonts.glyph import STANDARD_EM, UNITS_PER_EM, Glyph
 from fontgan_tf.fonts.symbols import SIDE_BEARING, SPACES, STANDARD_SYMBOLS, Symbols
 from fontgan_tf.fonts.tables import checked_name
 from fontgan_tf.glyphs.character_sets import read_characters, visible
 from fontgan_tf.progress import Progress, silent
+from fontgan_tf.runtime.cores import on_every_core, worker_count
 
-CHUNK = 128
-# A glyph is suspect if it has lost this much edge, and this many times as much as the font's median glyph.
-SUSPECT_LOSS, SUSPECT_RATIO = 11.0, 1.4
-REDRAWN_SHARE, MIN_REDRAWN = 0.03, 8
-# A second try replaces the first only if it is clearly better, since other references shift the style a little.
-CLEARLY_BETTER = 0.9
-# The worst few are listed even if none is suspect.
-LISTED_SHARE, MIN_LISTED, MAX_LISTED = 0.05, 12, 60
-_DRAWING, _REDRAWING = "Drawing", "Redrawing doubtful glyphs"
-
-
-@dataclass(eq=False)
-class MadeFont(Font):
-    """A font, and what its maker should know about it. Each string holds characters."""
-
-    missing: str = ""
-    """Asked for, but not in the content font."""
-    own: str = ""
-    """Taken from the samples."""
-    redrawn: str = ""
-    """Replaced by a better drawing from other references."""
-    suspects: str = ""
-    """The likeliest to have lost strokes even so, worst first."""
-    content: Face = field(default_factory=kai, repr=False)
-
-    def save(self, path: PathLike, format: str | None = None) -> None:
-        """As `Font.save`, but never over the content font or the font that is completed."""
-        with protecting([*self.content.paths, *(self.base.paths if self.base else ())]):
-            super().save(path, format)
-
-    def save_specimen(self, path: PathLike, default_name: str | None = None) -> None:
-        """Writes a self-contained web page that shows the font, its suspect glyphs and its licence."""
-        write_specimen(self, path, default_name)
+VARIED_HANZI = 300
+"""So many of the commonest hanzi have alternates in a composed font."""
+COMPOSED_FORMS, MAX_FORMS = 3, 4
+WORTH_WRITING, _SUSPECTS_WORTH_WRITING = 10, 3
+_CHUNK = 32
+_DRAWING = "Drawing"
 
 
 def make_font(
@@ -67,46 +39,36 @@ def make_font(
     content_font: ContentFont = None,
     progress: Progress = silent,
 ) -> MadeFont:
-    """A font of "gb2312", "common3000", a text file's characters or a text's, with ASCII and Chinese punctuation.
+    """A font in the style, with ASCII and Chinese punctuation and the style's own glyphs. Its font is completed.
 
-    The style's own glyphs go in as they were written, and its font, if it has one, is completed.
+    Args:
+        characters: "gb2312", "common3000", "big5", a text file, or a text.
+        name: the name in font menus. The default is that of the file that it is saved as.
+        content_font: the font whose characters the network restyles, in place of Kai.
+
+    >>> font = make_font(FontStyle.random(2), "永和", name="Invented")
+    >>> "永" in font.glyphs and "A" in font.glyphs
+    True
     """
-    wanted, content = read_characters(characters), content_face(content_font)
+    wanted, content, own = read_characters(characters), content_face(content_font), "".join(style.written)
     font = MadeFont({}, name and checked_name(name), base=style.base, content=content)
-    check_coverage(wanted, content, "".join(style.own))
+    check_coverage(wanted, content, own + "".join(filter(style.source.composes, wanted)))
     if style.base:
-        check_completion(style.base, wanted, content, "".join(style.own))
-    return _fill(font, style, wanted + "".join(style.own) + STANDARD_SYMBOLS, progress)
-
-
-def preview_font(style: FontStyle, text: str) -> MadeFont:
-    """A font of just the characters of `text`. It is quick enough to follow typing, since no glyph is redrawn."""
-    return _fill(MadeFont({}, base=style.base), style, visible(text) + " ", silent, redraw=False)
-
-
-def _fill(font: MadeFont, style: FontStyle, wanted: str, progress: Progress, redraw: bool = True) -> MadeFont:
-    content, needed = font.content, _lacking(style.base, wanted)
-
-    _HanziDrawer(font, style, style.em, content, progress).draw([each for each in needed if HANZI.match(each)], redraw)
-    symbols = Symbols(style.lettering)
-    others = [each for each in needed if not HANZI.match(each)]
-    drawn = symbols.draw(others, style.own)
-    drawn |= _unstyled([each for each in others if each not in drawn], style, content, symbols)
-    scale = style.em.units / UNITS_PER_EM
-    font.glyphs |= {
-        each: Glyph.rounded(glyph.outline.placed(scale), glyph.advance * scale) for each, glyph in drawn.items()
-    }
-
-    font.missing = "".join(each for each in needed if each not in font.glyphs)
-    font.own = "".join(each for each in style.own if each in font.glyphs)
-    font.copyright, font.licence = _notices(content, symbols)
+        check_completion(style.base, wanted, content, own)
+    _fill(font, style, wanted + own + STANDARD_SYMBOLS, progress)
+    font.worth_writing = _worth_writing(font, style)
     return font
 
 
-def _lacking(base: Face | None, wanted: str) -> list[str]:
-    """Each of the characters, once, that the font to be completed does not draw."""
-    present = base.drawn_characters | base.characters.intersection(SPACES) if base else frozenset()
-    return [each for each in dict.fromkeys(wanted) if each not in present]
+def preview_font(style: FontStyle, text: str) -> MadeFont:
+    """A font of just the characters of `text`, as `make_font` would make them. It is quick enough to follow typing.
+
+    >>> sorted(preview_font(FontStyle.random(2), "永a").glyphs)
+    [' ', 'a', '永']
+    """
+    font = MadeFont({}, base=style.base)
+    _fill(font, style, visible(text) + " ", silent)
+    return font
 
 
 def check_completion(base: Face, characters: str, content: Face, own: str = "") -> None:
@@ -117,97 +79,84 @@ def check_completion(base: Face, characters: str, content: Face, own: str = "") 
 
 def check_coverage(characters: str, content: Face, own: str = "") -> None:
     """Refuses a job in which none of the hanzi asked for can be drawn."""
-    hanzi = set(filter(HANZI.match, characters))
-    if hanzi and hanzi.isdisjoint(content.characters) and hanzi.isdisjoint(own):
+    hanzi = dict.fromkeys(filter(HANZI.match, characters))
+    if hanzi and hanzi.keys().isdisjoint(own) and not any(map(content.drawn, hanzi)):
         shown = "".join(sorted(hanzi)[:20])
         raise FontganError(
             f"{content.paths[0].name} has none of these characters: {shown}; give a content font that does"
         )
 
 
-@dataclass
-class _HanziDrawer:
-    """Draws a chunk at a time and keeps only the outlines, so that memory does not grow with the pictures."""
+def _fill(font: MadeFont, style: FontStyle, wanted: str, progress: Progress) -> None:
+    needed = _lacking(style.base, wanted, style.mended.intersection(style.written))
+    hanzi, others = list(filter(HANZI.match, needed)), [each for each in needed if not HANZI.match(each)]
+    _add_hanzi(font, style, hanzi, progress)
 
-    font: MadeFont
-    style: FontStyle
-    em: Em
-    content: Face
-    progress: Progress
-    losses: dict[str, float] = field(default_factory=dict)
+    symbols = Symbols(style.lettering)
+    drawn = symbols.draw(others, style.own)
+    unstyled = _unstyled([each for each in others if each not in drawn], style, font.content, symbols)
+    scale = style.em.units / UNITS_PER_EM
+    for character, glyph in (drawn | unstyled).items():
+        font.glyphs[character] = Glyph.rounded(glyph.outline.placed(scale), glyph.advance * scale)
 
-    def draw(self, characters: list[str], redraw: bool) -> None:
-        own, drawable = self.style.own, self.content.drawn(characters)
-        # Each chunk is traced while the next is drawn. FreeType and the network stay in this thread.
-        with ThreadPoolExecutor(1) as tracer:
-            tracing = None
-            for start in range(0, len(drawable), CHUNK):
-                self.progress(_DRAWING, start, len(drawable))
-                chunk, content = self.content.render(drawable[start : start + CHUNK])
-                images = self.style.restyle(content)
-                if tracing:
-                    tracing.result()
-                tracing = tracer.submit(self._take, chunk, images, content)
-            if tracing:
-                tracing.result()
-        undrawable = "".join(each for each in characters if each in own and each not in self.font.glyphs)
-        self._keep(undrawable, np.array([own[each] for each in undrawable]))
-        if drawable:
-            self.progress(_DRAWING, len(drawable), len(drawable))
-        if self.losses and redraw:
-            limit = max(SUSPECT_LOSS, SUSPECT_RATIO * float(np.median(list(self.losses.values()))))
-            self._redraw(limit)
-            at_least = min(MIN_LISTED, math.ceil(LISTED_SHARE * len(self.losses)))
-            self.font.suspects = self._worse_than(-math.inf)[
-                : np.clip(len(self._worse_than(limit)), at_least, MAX_LISTED)
-            ]
+    font.missing = "".join(each for each in needed if each not in font.glyphs)
+    font.own = "".join(each for each in style.written if each in font.glyphs)
+    font.composed = "".join(each for each in hanzi if each not in style.written and style.source.composes(each))
+    _add_notices(font, [*hanzi, *unstyled], symbols)
 
-    def _take(self, characters: str, images: np.ndarray, content: np.ndarray) -> None:
-        for character, image, loss in zip(characters, images, worst_loss(images, content), strict=True):
-            if character in self.style.own:
-                image[:] = beside_neighbours(self.style.own[character], image)
-            else:
-                self.losses[character] = loss
-        self._keep(characters, images)
 
-    def _keep(self, characters: str, images: np.ndarray) -> None:
-        # Thin strokes need a closer fit, and their dots are no bigger than a heavy style's specks.
-        tolerance, speck = np.clip(self.style.width * 0.04, 0.12, 0.3), np.clip(self.style.width**2 / 4, 2, 6)
-        glyphs = self.em.trace(images, tolerance, speck)
-        self.font.glyphs |= {each: glyph for each, glyph in zip(characters, glyphs, strict=True) if glyph.outline}
+def _lacking(base: Face | None, wanted: str, mended: Container[str] = "") -> list[str]:
+    """Each of the characters, once, that the font to be completed does not draw, or that the user has `mended`."""
+    present = base.drawn_characters | base.characters.intersection(SPACES) if base else frozenset()
+    return [each for each in dict.fromkeys(wanted) if each not in present or each in mended]
 
-    def _redraw(self, limit: float) -> None:
-        worst = self._worse_than(limit)[: max(math.ceil(REDRAWN_SHARE * len(self.losses)), MIN_REDRAWN)]
-        if not worst:
-            return
-        self.progress(_REDRAWING, 0, 1)
-        redrawn: set[str] = set()
-        for draw in self.style.second_tries():
-            characters, content = self.content.render(each for each in worst if self.losses[each] > limit)
-            if not characters:
-                break
-            images = draw(content)
-            before, losses = np.array([self.losses[each] for each in characters]), worst_loss(images, content)
-            better = losses < CLEARLY_BETTER * before
-            improved = "".join(compress(characters, better))
-            self._keep(improved, images[better])
-            self.losses |= zip(improved, losses[better], strict=True)
-            redrawn.update(improved)
-        self.progress(_REDRAWING, 1, 1)
-        self.font.redrawn = "".join(sorted(redrawn))
 
-    def _worse_than(self, limit: float) -> str:
-        return "".join(
-            each for each in sorted(self.losses, key=self.losses.__getitem__)[::-1] if self.losses[each] > limit
-        )
+def _form_count(style: FontStyle, character: str) -> int:
+    """A hand never writes a character the same way twice. Print does, and a font that is completed keeps its ways."""
+    if style.base or style.family != "hand":
+        return 1
+    composed = style.source.composes(character) and character in commonest_hanzi()[:VARIED_HANZI]
+    return min(max(len(style.written.get(character, ())), COMPOSED_FORMS if composed else 1), MAX_FORMS)
+
+
+def _add_hanzi(font: MadeFont, style: FontStyle, hanzi: list[str], progress: Progress) -> None:
+    """Each core takes a chunk at a time and keeps only its outlines, so memory does not grow with the pictures."""
+    # Thin strokes need a closer fit, and their dots are no bigger than a heavy style's specks.
+    em, tolerance, speck = style.em, np.clip(style.width * 0.04, 0.12, 0.3), np.clip(style.width**2 / 4, 2, 6)
+
+    def traced(chunk: list[Form]) -> list[tuple[Form, Glyph, float, bool]]:
+        drawings = style.source.drawings(chunk, font.content)
+        glyphs = em.trace(np.array([each.picture for each in drawings.values()]), tolerance, speck)
+        return [(form, glyph, *drawings[form][1:]) for form, glyph in zip(drawings, glyphs, strict=True)]
+
+    forms = [(each, number) for each in hanzi for number in range(_form_count(style, each))]
+    size, doubts = min(math.ceil(len(forms) / worker_count()), _CHUNK) or 1, {}
+    progress(_DRAWING, 0, len(forms))
+    for done, results in enumerate(on_every_core(traced, [forms[n : n + size] for n in range(0, len(forms), size)]), 1):
+        for (character, number), glyph, doubt, remade in results:
+            if number and doubt <= 0 and character in font.glyphs:
+                font.alternates.setdefault(character, []).append(glyph)
+            elif not number and glyph.outline:
+                font.glyphs[character], doubts[character] = glyph, doubt
+                font.redrawn += character * remade
+        progress(_DRAWING, min(done * size, len(forms)), len(forms))
+    font.suspects = "".join(sorted((each for each in doubts if doubts[each] > 0), key=lambda each: -doubts[each]))
+
+
+def _worth_writing(font: MadeFont, style: FontStyle) -> str:
+    """The commonest suspects. Then those with the most useful strokes to compose from, or else the commonest."""
+    generated = by_use("".join(each for each in font.glyphs if HANZI.match(each) and each not in style.written))
+    suspects = by_use(font.suspects)
+    if style.composer:
+        suspects, generated = suspects[:_SUSPECTS_WORTH_WRITING], style.composer.most_wanted(WORTH_WRITING, generated)
+    return "".join(dict.fromkeys(suspects + generated))[:WORTH_WRITING]
 
 
 def _unstyled(characters: list[str], style: FontStyle, content: Face, symbols: Symbols) -> dict[str, Glyph]:
     """Kana, Greek, circled numbers and the like: the user's own, or the content font's at the style's weight."""
     glyphs = {}
     for character in characters:
-        own = style.own.get(character)
-        images = content.render(character)[1] if own is None else own[None]
+        images = style.written[character][0][None] if character in style.written else content.render(character)[1]
         for glyph in STANDARD_EM.trace(images, tolerance=0.15, min_area=2):
             outline, advance = symbols.reweighted(glyph.outline), glyph.advance
             if outline and unicodedata.east_asian_width(character) not in "WFA":
@@ -218,13 +167,13 @@ def _unstyled(characters: list[str], style: FontStyle, content: Face, symbols: S
     return glyphs
 
 
-def _notices(content: Face, symbols: Symbols) -> tuple[str, str]:
-    """The copyright and licence records."""
-    notice = content.notice or "It carries no notice; its owner's terms apply."
-    holders = f"{content.name}: {notice.splitlines()[0]}\n{symbols.notice}"
-    return holders, (
-        f"Made with fontgan-tf {fontgan_tf.__version__}. The generated hanzi are those of {content.name}, changed by "
-        "redrawing them in another style; its notice follows. Borrowed letters, digits and punctuation are from the "
-        "other faces in the copyright notice, changed in weight, slant and place, under the Apache License, "
-        f"Version 2.0: http://www.apache.org/licenses/LICENSE-2.0\n\n{notice}"
-    )
+def _add_notices(font: MadeFont, derived: list[str], symbols: Symbols) -> None:
+    """Composed hanzi follow Kai's strokes, whatever the content font."""
+    faces = list(dict.fromkeys([font.content, kai()] if font.composed else [font.content]))
+    font.copyright = "\n".join([*(face.copyright(derived) for face in faces), symbols.notice])
+    font.licence = (
+        f"Made with fontgan-tf {fontgan_tf.__version__}. The generated hanzi are those of "
+        f"{' and '.join(face.name for face in faces)}, changed by redrawing them in another style; the notice follows. "
+        "Borrowed letters, digits and punctuation are from the other faces in the copyright notice, changed in weight, "
+        "slant and place, under the Apache License, Version 2.0: http://www.apache.org/licenses/LICENSE-2.0\n\n"
+    ) + "\n\n".join(face.notice or NO_NOTICE for face in faces)

@@ -1,15 +1,20 @@
-"""Sets the user's own characters among the drawn ones."""
+"""Brings glyphs of different origins to one pen and size, so that a font reads as one hand."""
 
+import cv2
 import numpy as np
 
 from fontgan_tf.ink.glyph_frame import SIZE, Frame, ink_box
+from fontgan_tf.ink.sheets import to_uint8
 from fontgan_tf.ink.strokes import stroke_width, thicken, thickening_towards
 
-# How far a sample may differ from the network's drawing of it before it stands out in a line of text.
+# How far a sample may differ from the same character as generated before it stands out in a line of text.
 SIZE_SLACK, WIDTH_SLACK, PLACE_SLACK = 0.08, 0.12, 3.0
+# A pen's line is as dark as the darkest ink in this square, taken as at least this share of the glyph's darkest.
+_NEARBY, _FAINTEST = np.ones((7, 7), np.uint8), 0.4
+_SMOOTHING, _PEN_SLACK = 1.0, 0.03
 
 
-def beside_neighbours(sample: np.ndarray, drawn: np.ndarray) -> np.ndarray:
+def beside_neighbours(sample: np.ndarray, drawn: np.ndarray, width_slack: float = WIDTH_SLACK) -> np.ndarray:
     """The sample, changed as little as brings its size, place and weight near those of the same character as drawn."""
     boxes = ink_box(sample), ink_box(drawn)
     if None in boxes:
@@ -22,7 +27,32 @@ def beside_neighbours(sample: np.ndarray, drawn: np.ndarray) -> np.ndarray:
     new_centre = np.clip(_within(centre, wanted_centre, PLACE_SLACK), reach, np.maximum(SIZE - reach, reach))
     if scale != 1 or (new_centre != centre).any():
         sample = Frame(scale, *(new_centre - centre * scale)).apply(sample)
-    return thicken(sample, thickening_towards(sample, stroke_width(drawn), WIDTH_SLACK))
+    return thicken(sample, thickening_towards(sample, stroke_width(drawn), width_slack))
+
+
+def beside_composed(sample: np.ndarray, composed: np.ndarray) -> np.ndarray:
+    """The same for a composed neighbour, whose line is smooth and evenly dark."""
+    return beside_neighbours(evenly_inked(sample), composed, _PEN_SLACK)
+
+
+def evenly_inked(sample: np.ndarray) -> np.ndarray:
+    """A pen's writing with its faint strokes as dark as the rest, and its ragged edges smoothed."""
+    ink = cv2.GaussianBlur(sample.astype(np.float32), (0, 0), _SMOOTHING)
+    ink /= np.maximum(cv2.dilate(ink, _NEARBY), _FAINTEST * ink.max() + 1)
+    return to_uint8((ink - 0.5) * (1 + 1.5 * _SMOOTHING) + 0.5)
+
+
+def stretch_between(glyphs: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The (2, 3) affine matrix that gives a set of glyphs the mean width, height and place of another."""
+    now, goal = (np.mean([box for box in map(ink_box, each) if box], axis=0).reshape(2, 2) for each in (glyphs, wanted))
+    scale = np.ptp(goal, axis=0) / np.ptp(now, axis=0)
+    return np.column_stack([np.diag(scale), goal[0] - now[0] * scale])
+
+
+def stretched(glyph: np.ndarray, stretch: np.ndarray, width: float) -> np.ndarray:
+    """A drawn glyph after that stretch, with a pen's even line of this width."""
+    glyph = evenly_inked(cv2.warpAffine(glyph, stretch, (SIZE, SIZE)))
+    return thicken(glyph, thickening_towards(glyph, width, _PEN_SLACK))
 
 
 def _within(value: float | np.ndarray, wanted: float | np.ndarray, slack: float) -> np.ndarray:

@@ -4,19 +4,14 @@ The network copies its references' habits. Those of a quick pen, ragged and abbr
 """
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
+import cv2
 import numpy as np
-import scipy  # loads its parts on first use, which keeps refusals quick
 
-from fontgan_tf.font_maker.lost_strokes import lost_share
-from fontgan_tf.fonts.face import kai
+from fontgan_tf.font_maker.content import render
+from fontgan_tf.glyphs.style import GlyphStyle
 from fontgan_tf.ink.sheets import to_uint8
 from fontgan_tf.ink.strokes import stroke_width, thicken
-
-if TYPE_CHECKING:
-    from fontgan_tf.glyphs.style import GlyphStyle
 
 REFERENCE_COUNT = 8
 # Widths in pixels: a pen under the first is smoothed, and one under the second is thickened to it.
@@ -26,18 +21,30 @@ ALLOWED_LOSS, HEAVY_FROM, ALLOWED_PER_PIXEL = 0.19, 6.0, 0.03
 PLAINER_SHARE = 0.2
 DENSE_EDGE = 420
 """A content glyph with more edge than this, about nine strokes, is dense."""
+# In pixels of the half-size image: the spread of an ordinary glyph's edges along both axes, and the least along one.
+_USUAL_SPREAD, _MIN_SPREAD = 24, 6
 
-_TYPICAL, _DENSE, _PLAIN = "说都要就能路新样", "藏鹰疆魔警餐繁器", "整醒影德懂篇露数"
+_DENSE, _PLAIN = "藏鹰疆魔警餐繁器", "整醒影德懂篇露数"
 
 
-_typical: WeakKeyDictionary["GlyphStyle", np.ndarray] = WeakKeyDictionary()
+def edge_length(glyphs: np.ndarray) -> np.ndarray:
+    """The length of each glyph's edges, as if it were of the usual size. Strokes that vanish or merge shorten it."""
+    lengths = []
+    for glyph in glyphs:
+        ink = cv2.resize(glyph / np.float32(255), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        edges = np.sqrt(((ink[1:, 1:] - ink[:-1, :-1]) ** 2 + (ink[:-1, 1:] - ink[1:, :-1]) ** 2) / 2)
+        moments = cv2.moments(edges)
+        spread = sum(max(np.sqrt(moments[axis] / max(moments["m00"], 1)), _MIN_SPREAD) for axis in ("mu20", "mu02"))
+        lengths.append(moments["m00"] * _USUAL_SPREAD / spread)
+    return np.array(lengths)
 
 
-def typical_glyphs(style: "GlyphStyle") -> np.ndarray:
-    """A few characters of ordinary density in the style, on which its weight and slant are measured."""
-    if style not in _typical:
-        _typical[style] = style.draw(kai().render(_TYPICAL)[1])
-    return _typical[style]
+def spare_references(samples: np.ndarray, used: np.ndarray) -> np.ndarray:
+    """The fullest samples that are not references already, if there are enough to make a different set."""
+    taken = {image.tobytes() for image in used}
+    by_ink = np.argsort(-samples.sum(axis=(1, 2), dtype=np.int64), kind="stable")
+    spare = [index for index in by_ink if samples[index].tobytes() not in taken][:REFERENCE_COUNT]
+    return samples[spare if len(spare) >= REFERENCE_COUNT // 2 else []]
 
 
 def prepare_pen(samples: np.ndarray, width: float) -> np.ndarray:
@@ -47,14 +54,14 @@ def prepare_pen(samples: np.ndarray, width: float) -> np.ndarray:
         return samples
     prepared = thicken(samples, max(THINNEST_PEN - width, 0))
     for image in prepared:
-        blurred = scipy.ndimage.gaussian_filter(image / np.float32(255), blur)
+        blurred = cv2.GaussianBlur(image / np.float32(255), (0, 0), blur)
         image[:] = to_uint8((blurred - 0.47) * (1 + 1.5 * blur) + 0.5)
     return prepared
 
 
 def plain_references(width: float) -> np.ndarray:
     """Dense characters of the Kai face, with every stroke in place, at this stroke width."""
-    glyphs = kai().render(_PLAIN)[1]
+    glyphs = render(_PLAIN)[1]
     return thicken(glyphs, width - stroke_width(glyphs))
 
 
@@ -64,20 +71,20 @@ def half_plain(references: np.ndarray) -> np.ndarray:
     return np.concatenate([kept, plain_references(stroke_width(references))[: len(kept)]])
 
 
-def plainer(style: "GlyphStyle", width: float) -> "GlyphStyle":
+def plainer(style: GlyphStyle, width: float) -> GlyphStyle:
     """The style with plain references, and moved a little towards theirs."""
     plain = plain_references(width)
     towards = style.from_references(plain, style.network).vector - style.vector
     return replace(style.with_references(plain), vector=style.vector + towards * np.float32(PLAINER_SHARE))
 
 
-def steadied(style: "GlyphStyle") -> "GlyphStyle":
+def steadied(style: GlyphStyle) -> GlyphStyle:
     """The style itself if it keeps the strokes of dense characters; if not, the nearest to it that does."""
     if not len(style.references):
         return style
-    content, width = kai().render(_DENSE)[1], stroke_width(style.references)
+    content, width = render(_DENSE)[1], stroke_width(style.references)
     allowed = ALLOWED_LOSS + ALLOWED_PER_PIXEL * max(width - HEAVY_FROM, 0)
     for candidate in style, *map(style.with_references, (half_plain(style.references), plain_references(width))):
-        if lost_share(candidate.draw(content), content) <= allowed:
+        if edge_length(candidate.draw(content)).sum() >= (1 - allowed) * edge_length(content).sum():
             return candidate
     return plainer(style, width)

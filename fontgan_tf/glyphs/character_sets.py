@@ -11,7 +11,18 @@ from fontgan_tf.files import MAX_TEXT_BYTES, PathLike, read_text
 from fontgan_tf.files.text import ENCODING_ADVICE
 from fontgan_tf.fonts.face import HANZI
 
-NAMED_SETS: dict[str, Callable[[], str]] = {"gb2312": gb2312, "common3000": common3000}
+_BIG5_HANZI = range(0xA440, 0xC67F), range(0xC940, 0xF9D6)  # the common ones, and the less common
+
+
+def big5() -> str:
+    """The 13,051 different hanzi of Big5, in the standard's order."""
+    codes = (code for codes in _BIG5_HANZI for code in codes if 0x40 <= code % 256 < 0x7F or 0xA0 < code % 256 < 0xFF)
+    return "".join(filter(HANZI.match, b"".join(code.to_bytes(2) for code in codes).decode("big5")))
+
+
+NAMED_SETS: dict[str, Callable[[], str]] = {"gb2312": gb2312, "common3000": common3000, "big5": big5}
+LATIN = "latin"
+"""What `fontgan font --chars` takes for a font of the writer's own letters."""
 MAX_CHARACTERS = 60_000
 _LONGEST_PATH = 260
 _LOOKS_LIKE_A_PATH = re.compile(
@@ -43,13 +54,15 @@ def names_a_file(source: PathLike) -> bool:
 
 
 def read_characters(source: PathLike, encoding: str | None = None) -> Characters:
-    """Each visible character, once and in order, of "gb2312", "common3000", a text file, or the text itself.
+    """Each visible character, once and in order, of one of `NAMED_SETS`, a text file, or the text itself.
 
     A file may give characters by their code points. `encoding` is the file's, where that is not to be detected.
     """
     text, is_file = os.fspath(source), names_a_file(source)
     if not is_file and (named := _named_set(text)):
         return Characters(named())
+    if not is_file and text.lower() == LATIN:
+        raise FontganError("a Latin font is made from samples of letters, by `font_maker.latin.make_latin_font`")
     characters = visible(_with_code_points(read_text(source, encoding)) if is_file else text)
     name = text if is_file else repr(text[:40])
     if len(characters) > MAX_CHARACTERS:

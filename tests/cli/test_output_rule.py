@@ -22,7 +22,7 @@ from fontgan_tf.experiments import record
 from fontgan_tf.experiments.report import Figure, write_report
 from fontgan_tf.files import atomic_folder
 from fontgan_tf.files.provenance import RECORD, record_text
-from fontgan_tf.font_maker.style import FONT_STYLE
+from fontgan_tf.font_maker.style_file import FONT_STYLE
 from fontgan_tf.fonts.face import KAI_FILE, Face, kai
 from fontgan_tf.fonts.glyph import STANDARD_EM
 from fontgan_tf.runtime.export import export_model

@@ -1,0 +1,81 @@
+"""Where each hanzi of a style comes from: the writer's own copies, then their strokes, then the network."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fontgan_tf.font_maker.content import render
+from fontgan_tf.font_maker.drawing import TYPICAL, Drawing, NetworkDrawer, compose
+from fontgan_tf.font_maker.own_glyphs import beside_composed, beside_neighbours, stretch_between, stretched
+from fontgan_tf.font_maker.references import prepare_pen
+from fontgan_tf.fonts.face import Face
+from fontgan_tf.glyphs.style import GlyphStyle
+from fontgan_tf.runtime.cores import on_every_core
+
+if TYPE_CHECKING:
+    from fontgan_tf.strokes.composer import Composer
+
+Form = tuple[str, int]
+"""A character, and which way of writing it is meant, from 0."""
+
+
+@dataclass(frozen=True, eq=False)
+class GlyphSource:
+    """Makes a `FontStyle`'s pictures from the fields of the same names. Any number of threads may ask at once."""
+
+    network: GlyphStyle | None
+    composer: "Composer | None"
+    width: float
+    spare: np.ndarray
+    written: Mapping[str, Sequence[np.ndarray]]
+
+    @cached_property
+    def drawer(self) -> NetworkDrawer:
+        """A composing style loads the network only when this is first used, and shows it composed glyphs."""
+        network = self.network or GlyphStyle.from_references(prepare_pen(self.typical, self.width))
+        return NetworkDrawer(network, self.width, self.spare)
+
+    @cached_property
+    def typical(self) -> np.ndarray:
+        """A few generated characters of ordinary density."""
+        return np.array([self.composer.draw(each) for each in TYPICAL]) if self.composer else self.drawer.typical
+
+    def composes(self, character: str) -> bool:
+        """Whether the character is generated from the writer's strokes."""
+        return bool(self.composer and self.composer.can_compose(character))
+
+    def drawings(self, forms: Sequence[Form], content: Face) -> dict[Form, Drawing]:
+        """Those of the forms that can be made. A character's first forms are its written copies."""
+        sources = {(each, number): (each, max(number - len(self.written.get(each, ())), 0)) for each, number in forms}
+        generated, drawings = self.generated(list(dict.fromkeys(sources.values())), content), {}
+        beside = beside_composed if self.composer else beside_neighbours
+        for (character, number), source in sources.items():
+            copies, made = self.written.get(character, ()), generated.get(source)
+            if number < len(copies) or (copies and not made):
+                copy = copies[number % len(copies)]
+                drawings[character, number] = Drawing(beside(copy, made.picture) if made else copy)
+            elif made:
+                drawings[character, number] = made
+        return drawings
+
+    def generated(self, forms: Sequence[Form], content: Face) -> dict[Form, Drawing]:
+        """The same as if nothing had been written. The network has one way to draw each character."""
+        composer = self.composer
+        made = {form: compose(composer, *form) for form in forms if composer and self.composes(form[0])}
+        characters, pictures = render(dict.fromkeys(form[0] for form in forms if form not in made), content)
+        drawn = dict(zip(characters, on_every_core(self._drawn, zip(characters, pictures, strict=True)), strict=True))
+        return made | {form: drawn[form[0]] for form in forms if form[0] in drawn}
+
+    def _drawn(self, content: tuple[str, np.ndarray]) -> Drawing:
+        drawing = self.drawer.draw(*content)
+        if not self.composer:
+            return drawing
+        return drawing._replace(picture=stretched(drawing.picture, self._stretch, self.width))
+
+    @cached_property
+    def _stretch(self) -> np.ndarray:
+        """From the network's proportions to those of the composed glyphs."""
+        return stretch_between(self.drawer.typical, self.typical)

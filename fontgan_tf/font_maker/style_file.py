@@ -1,0 +1,77 @@
+"""The file that a font style is saved in. Version 1 always has a network, and one copy of each written character."""
+
+import zipfile
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from fontgan_tf.errors import FontganError, UnknownModelError
+from fontgan_tf.files import PathLike
+from fontgan_tf.fonts.symbols import FAMILIES
+from fontgan_tf.glyphs.style import GlyphStyle
+from fontgan_tf.ink.glyph_frame import SIZE
+from fontgan_tf.scans.notes.habits import PageHabits
+from fontgan_tf.storage.archive import Format
+
+FONT_STYLE = Format("font style", 2, zipfile.ZIP_DEFLATED, max_gib=1)
+_COMPOSER = "composer."
+
+
+def write_style(path: PathLike, fields: Mapping[str, Any], written: Mapping[str, Sequence[np.ndarray]]) -> None:
+    """Saves a `FontStyle`'s fields, with these of its written copies."""
+    network, arrays = fields["network"].pack() if fields["network"] else (None, {})
+    composer, strokes = fields["composer"].pack() if fields["composer"] else (None, {})
+    header = {
+        "width": fields["width"],
+        "family": fields["family"],
+        "own": "".join(character * len(copies) for character, copies in written.items()),
+        "network": network,
+        "composer": composer,
+        "habits": fields["habits"] and asdict(fields["habits"]),
+    }
+    own = np.array([copy for copies in written.values() for copy in copies], np.uint8).reshape(-1, SIZE, SIZE)
+    arrays = {**arrays, **{_COMPOSER + name: array for name, array in strokes.items()}}
+    FONT_STYLE.write(path, header, arrays | {"spare": fields["spare"], "own": own})
+
+
+def read_style(path: PathLike) -> dict[str, Any]:
+    """The fields of the `FontStyle` that was saved there."""
+    header, arrays = FONT_STYLE.read(path)
+    try:
+        return _fields(header, arrays, path)
+    except UnknownModelError:
+        raise
+    except (FontganError, LookupError, TypeError, ValueError) as error:
+        raise FontganError(f"{path}: damaged, or saved by a newer fontgan-tf") from error
+
+
+def _fields(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray], path: PathLike) -> dict[str, Any]:
+    width, family, spare, own = float(header["width"]), header["family"], arrays["spare"], arrays["own"]
+    pictures = all(array.dtype == np.uint8 and array.shape[1:] == (SIZE, SIZE) for array in (spare, own))
+    if not (pictures and 0 < width < SIZE and family in FAMILIES and (header["network"] or header["composer"])):
+        raise ValueError("a value is out of range")
+    written: dict[str, list[np.ndarray]] = {}
+    for character, copy in zip(header["own"], own, strict=True):
+        written.setdefault(character, []).append(copy)
+    fields = {"network": None, "width": width, "family": family, "spare": spare, "written": written}
+    if header["network"]:
+        fields["network"] = GlyphStyle.unpack(header["network"], arrays, path)
+    if header.get("composer"):
+        from fontgan_tf.strokes.composer import Composer
+
+        strokes = {name.removeprefix(_COMPOSER): array for name, array in arrays.items() if name.startswith(_COMPOSER)}
+        fields["composer"] = Composer.unpack(header["composer"], strokes)
+    if habits := header.get("habits"):
+        fields["habits"] = PageHabits(**habits | {"ink": tuple(habits["ink"])})
+    return fields
+
+
+def is_saved_style(path: PathLike) -> bool:
+    """Whether a file is meant as a saved style. If so, one that is damaged or of another kind is refused."""
+    is_style = (Path(path).suffix == ".style" and not Path(path).is_dir()) or zipfile.is_zipfile(path)
+    if is_style:
+        FONT_STYLE.read(path, arrays=False)
+    return is_style

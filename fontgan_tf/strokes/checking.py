@@ -1,0 +1,139 @@
+"""Tells whether a glyph has lost or gained a stroke, as 囯 has lost the dot of 国."""
+
+import zipfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from fontgan_tf.files import ASSETS
+from fontgan_tf.ink.glyph_frame import SIZE
+from fontgan_tf.storage.archive import Format
+from fontgan_tf.strokes.edge_matching import Match, match_edges
+from fontgan_tf.strokes.glyph_points import CentreLines, Edges, nearness, values_at
+from fontgan_tf.strokes.kai import has_strokes, kai_strokes
+
+JUDGE_FILE = ASSETS / "strokes" / "lost-stroke.judge"
+JUDGE_FORMAT = Format("lost stroke judge", 1, zipfile.ZIP_DEFLATED)
+
+# Kai's centre lines serve a content glyph if this share of each lies on its ink.
+_ON_INK = 0.5
+# Pixels around a point in which other points count as its neighbours.
+_NEAR, _WIDER = 7, 12
+# A composed stroke needs ink on this share of it, and this share of the length that shows in Kai.
+_LEAST_INKED, _LEAST_SHOWN = 0.7, 0.35
+_SPECK = 0.5  # square pen widths
+_MOST_STRAY = 3.0  # edge points in one place that belong to no stroke
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What the check found.
+
+    Attributes:
+        doubt: above 0 if the glyph has lost or gained a stroke, and the higher the surer.
+        weakest: (points, 2) on the content glyph, along the stroke that is likeliest to be lost.
+    """
+
+    doubt: float
+    weakest: np.ndarray
+
+
+def check_drawn(character: str, glyph: np.ndarray, content: np.ndarray) -> Verdict:
+    """Checks a glyph that the network drew from `content`.
+
+    >>> from fontgan_tf.fonts.face import kai
+    >>> jade, king = kai().render("玉王")[1]
+    >>> check_drawn("玉", jade, jade).doubt > 0, check_drawn("玉", king, jade).doubt > 0
+    (False, True)
+    """
+    if min(glyph.max(), content.max()) <= 127:
+        return Verdict(np.inf, np.zeros((0, 2)))
+    lines = content_lines(character, content)
+    match = match_edges(Edges.of(content), Edges.of(glyph), lines)
+    lost = judge(stroke_evidence(match, lines, glyph), _shipped_judge())
+    return Verdict(float(max(lost.max(), stray_edge(match) - _MOST_STRAY)), lines.of_stroke(lost.argmax()))
+
+
+def check_composed(character: str, glyph: np.ndarray, strokes: Sequence[np.ndarray], pen_width: float) -> float:
+    """The doubt, as in `Verdict`, about a glyph that was composed along `strokes`, one for each of Kai's.
+
+    A stroke is lost if little of it shows, because it has no ink, has shrunk, or lies hidden in its neighbours. Ink
+    that touches no stroke is a gained one.
+
+    >>> from fontgan_tf.fonts.face import kai
+    >>> jade, king = kai().render("玉王")[1]
+    >>> [check_composed("玉", glyph, kai_strokes("玉"), 5) > 0 for glyph in (jade, king)]
+    [False, True]
+    """
+    lines, usual = CentreLines.along(strokes), CentreLines.along(kai_strokes(character))
+    count, blots = cv2.connectedComponents((glyph > 127).view(np.uint8))
+    under = blots[tuple((lines.places[:, ::-1].T + SIZE / 2).astype(int).clip(0, SIZE - 1))]
+    stray = np.delete(np.bincount(blots.ravel(), minlength=count), np.append(under, 0)).max(initial=0)
+
+    scale = np.sqrt((lines.places.var(axis=0).sum() + 1) / (usual.places.var(axis=0).sum() + 1))
+    clear, usually_clear = _clear(lines, pen_width), _clear(usual, pen_width / scale)
+    inked = lines.means(clear * (under > 0)) / (lines.means(clear) + 1e-6)
+    shown = (clear @ lines.strokes + 0.5) / (scale * usually_clear @ usual.strokes + 0.5)
+    return float(max(1 - inked.min() / _LEAST_INKED, 1 - shown.min() / _LEAST_SHOWN, stray / pen_width**2 - _SPECK))
+
+
+def _clear(lines: CentreLines, pen_width: float) -> np.ndarray:
+    """From 0 for a point that lies in another stroke's ink, to 1 for one whose own ink is clear of it."""
+    return np.clip(lines.clearances() / pen_width - 0.3, 0.01, 1)
+
+
+def content_lines(character: str, content: np.ndarray) -> CentreLines:
+    """Kai's strokes, if they are those of the content glyph. If not, the branches of its own skeleton."""
+    if has_strokes(character):
+        lines = CentreLines.along(kai_strokes(character))
+        if lines.means(values_at(content, lines.places[None])[0] > 0).min() >= _ON_INK:
+            return lines
+    return CentreLines.of_skeleton(content)
+
+
+def stroke_evidence(match: Match, lines: CentreLines, glyph: np.ndarray) -> np.ndarray:
+    """(strokes, measures): the signs that each stroke is there, and those that it was only matched badly."""
+    lacking, spare = 1 - match.found[-1], 1 - match.shares.sum(axis=0)
+    blank = 1 - values_at(glyph, match.moved[None])[0] / np.float32(255)
+    near, best, facing = nearness(match.moved, match.moved, _NEAR), match.likeness.max(axis=1), match.content.normals.T
+    radius, counts = match.drawn.radii.mean(), match.strokes.sum(axis=0)
+    of_edges = [
+        *(lacking, lacking**2, match.found[0], match.found[2], blank, blank * lacking, best, best**0.3),
+        *(np.hypot(*(match.moved - match.start).T), near.sum(axis=1), near @ lacking, near @ match.found[2]),
+        nearness(match.moved, match.drawn.places, _WIDER) @ spare**2,
+        match.drawn.radii[match.likeness.argmax(axis=1)] / radius,
+        *(np.abs(facing[0]), *(facing * lacking), *(facing * blank)),
+    ]
+    claimed = match.strokes.T @ match.shares
+    unshared = (claimed**2 / (claimed.sum(axis=0) + 1e-3)).sum(axis=1)
+    worst_spot = (near @ (match.strokes * lacking[:, None]) * match.strokes).max(axis=0)
+    of_strokes = np.column_stack([match.strokes.T @ np.transpose(of_edges), unshared]) / (counts[:, None] + 0.1)
+
+    ink, clearance = values_at(glyph, match.lines.places[None])[0] / np.float32(255), match.lines.clearances()
+    free = clearance > radius + 1
+    of_lines = lines.means(np.transpose([lines.clearances(), clearance, ink, free, ink * free]))
+    of_glyph = radius, len(lacking), len(spare) / len(lacking), lacking.mean(), spare.mean(), match.start.std()
+    sizes = np.log(counts + 1), np.log(lines.strokes.sum(axis=0))
+    return np.column_stack([of_strokes, worst_spot, *sizes, of_lines, np.tile(of_glyph, (len(counts), 1))])
+
+
+def stray_edge(match: Match) -> float:
+    """The most edge points in one place that no stroke explains, less those that a stroke nearby has failed to find."""
+    places, spare = match.drawn.places, (1 - match.shares.sum(axis=0)) ** 2
+    if not len(stray := places[spare > 0.5]):
+        return 0.0
+    lacking = (1 - match.found[-1]) ** 2
+    return float((nearness(stray, places, _NEAR) @ spare - nearness(stray, match.moved, _WIDER) @ lacking / 2).max())
+
+
+def judge(evidence: np.ndarray, weights: Mapping[str, np.ndarray]) -> np.ndarray:
+    """For each stroke, above 0 if it is lost: a perceptron with one hidden layer, by `tools/train_stroke_check.py`."""
+    return np.maximum(evidence @ weights["hidden"] + weights["hidden_bias"], 0) @ weights["out"] + weights["out_bias"]
+
+
+@cache
+def _shipped_judge() -> dict[str, np.ndarray]:
+    return JUDGE_FORMAT.read(JUDGE_FILE)[1]
