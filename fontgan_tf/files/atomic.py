@@ -41,7 +41,7 @@ def atomic_file(path: PathLike, role: str | None = None) -> Iterator[Path]:
                 shutil.copymode(target, partial)
             partial.replace(target)
         except FontganError as error:  # from a writer that was given the partial file
-            error.args = (str(error).replace(str(partial), str(path)),)
+            error.args = (error.message.renamed(lambda name: name.replace(str(partial), str(path))),)
             raise
         finally:
             partial.unlink(missing_ok=True)
