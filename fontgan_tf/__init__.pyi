@@ -1,4 +1,6 @@
 from .errors import FontganError as FontganError
+from .font_maker.latin import make_latin_font as make_latin_font
+from .font_maker.latin_samples import read_latin_samples as read_latin_samples
 from .font_maker.made_font import MadeFont as MadeFont
 from .font_maker.making import make_font as make_font
 from .font_maker.making import preview_font as preview_font

@@ -62,7 +62,7 @@ def character_page(text, columns, face=None, size=96, pitch=130, colour=BLACK, s
     return page, corners
 
 
-def filled_template(pdf, number, face=None, skip="", colour=BLACK, per_mm=6, seed=0, one_bit=False):
+def filled_template(pdf, number, face=None, skip="", colour=BLACK, per_mm=6, seed=0, one_bit=False, characters=None):
     """A page of the template as printed, with every character but `skip` written in."""
     with pypdfium2.PdfDocument(pdf) as document:
         sheet = document[number - 1]
@@ -72,7 +72,7 @@ def filled_template(pdf, number, face=None, skip="", colour=BLACK, per_mm=6, see
     page = np.asarray(printed.reduce(2).convert("RGB"), np.float32) / 255
     origin = np.array(page.shape[1::-1]) / 2 - layout.MARKS[2] / 2 * per_mm
     rng, size = np.random.default_rng(seed), round(16 * per_mm)
-    for character, corner in zip(layout.PAGES[number - 1], layout.CELLS, strict=True):
+    for character, corner in zip(characters or layout.PAGES[number - 1], layout.CELLS, strict=False):
         for glyph in (face or kai()).render("" if character in skip else character, size)[1]:
             stamp(page, glyph, *(origin + (corner + 1 + rng.uniform(-1, 1, 2)) * per_mm), colour)
     return page

@@ -5,16 +5,37 @@ from typing import Annotated
 
 import typer
 
+from fontgan_tf.cli.common import Encoding
+from fontgan_tf.files import protecting
+
 
 def template(
     out: Annotated[Path, typer.Option("--output", "--out", "-o", help="The PDF to write.")] = Path("sheet.pdf"),
     pages: Annotated[
-        int, typer.Option(help="1 to 6. Page 1 is enough for a font; page 4 has digits and Latin letters.")
-    ] = 1,
+        int | None,
+        typer.Option(
+            help="How many fixed pages, up to 6. Page 1 is enough for a font; page 4 has digits and Latin letters. "
+            "Default: 1, or all 3 with --chars latin."
+        ),
+    ] = None,
     paper: Annotated[str, typer.Option(metavar="a4|letter", help="The paper size.")] = "a4",
+    chars: Annotated[
+        str | None,
+        typer.Option(
+            metavar="latin|FILE|TEXT",
+            help="Add cells for these characters, such as a name's; or, with latin, print the sheet for a Latin font.",
+        ),
+    ] = None,
+    encoding: Encoding = None,
 ) -> None:
     """Write a sheet to print, fill in by hand, photograph and give to `fontgan font`."""
-    from fontgan_tf.scans.template.printing import write_template
+    from fontgan_tf.glyphs.character_sets import names_a_file, read_characters
+    from fontgan_tf.scans.template.printing import LATIN, write_template
 
-    write_template(out, pages, paper)
-    typer.echo(f"Wrote {out}. Print it, fill it in, and run: fontgan font PHOTO... -o My.ttf")
+    if chars is None or chars.lower() == LATIN:
+        write_template(out, pages, paper, chars or "")
+    else:
+        with protecting([chars] if names_a_file(chars) else []):
+            write_template(out, pages, paper, read_characters(chars, encoding))
+    option = f" --chars {LATIN}" if chars and chars.lower() == LATIN else ""
+    typer.echo(f"Wrote {out}. Print it, fill it in, and run: fontgan font PHOTO...{option} -o My.ttf")

@@ -10,6 +10,7 @@ from fontTools.ttLib import TTFont, newTable
 from fontgan_tf.errors import FontganError
 from fontgan_tf.fonts import tables
 from fontgan_tf.fonts.encoding import TrueTypeGlyph, bounds, charstring
+from fontgan_tf.fonts.face import HANZI
 from fontgan_tf.fonts.forms import Forms, Key, add_kerning
 from fontgan_tf.fonts.glyph import EM_BOTTOM, EM_TOP, UNITS_PER_EM, Glyph
 from fontgan_tf.fonts.vertical import add_vertical_metrics, start_vertical_metrics
@@ -61,13 +62,15 @@ def _set_metrics(builder: FontBuilder, glyphs: Mapping[str, Glyph]) -> None:
     ascent, descent = max(head.yMax, MIN_ASCENT), max(-head.yMin, MIN_DESCENT)
     builder.font["hhea"].ascent, builder.font["hhea"].descent = ascent, -descent
     x_height, cap_height = (bounds(glyphs[letter])[3] if letter in glyphs else 0 for letter in "xH")
+    # Chinese layout takes the em's box from the typographic metrics. In a Latin font they give the line spacing.
+    top, bottom = (EM_TOP, EM_BOTTOM) if any(map(HANZI.match, glyphs)) else (ascent, -descent)
     builder.setupOS2(
         version=4,
         fsType=0,
         fsSelection=_REGULAR,
         achVendID="NONE",
-        sTypoAscender=EM_TOP,
-        sTypoDescender=EM_BOTTOM,
+        sTypoAscender=top,
+        sTypoDescender=bottom,
         sTypoLineGap=0,
         usWinAscent=ascent,
         usWinDescent=descent,

@@ -91,6 +91,10 @@ class Face:
         notices = {self.name: self.notice} | {file.name: file.notice for file in used}
         return "\n".join(f"{name}: {(notice or NO_NOTICE).splitlines()[0]}" for name, notice in notices.items())
 
+    def path_of(self, character: str) -> Path:
+        """The file that holds a character of the face."""
+        return self._file(character).path
+
     def check_permission(self, use: str) -> None:
         """Refuses a `use`, such as "be completed", if the font's owner has forbidden making fonts from its outlines."""
         if self.restriction:

@@ -15,7 +15,7 @@ MAX_ALTERNATES = 4
 """Of one character. Any more are left out."""
 _QUOTES, _QUOTE_TOP = "‘’“”", CAP_HEIGHT + 30
 _VERTICAL, _NARROW, _ALTERNATE = "vert", "narrow", "alt"
-_KERNED = range(0x21, 0x250), range(0x1E00, 0x1F00), range(0x2010, 0x2130)  # Latin, its punctuation and its signs
+_LATIN = range(0x21, 0x2B0), range(0x1E00, 0x1F00), range(0x2010, 0x2213)
 
 Key = tuple[str, str]
 """A character, and which of its forms: the suffix of the glyph's name."""
@@ -54,13 +54,18 @@ class Forms:
         features.add_rotation(font, alternates)
 
 
+def is_latin(character: str) -> bool:
+    """Whether it is a Latin letter, or a digit, mark or sign that goes with them."""
+    return any(ord(character) in codes for codes in _LATIN)
+
+
 def add_kerning(font: TTFont, glyphs: Mapping[Key, Glyph], names: Mapping[Key, str]) -> None:
     """Kerns the proportional Latin glyphs of a new font, in all their forms. A character's first form has no suffix."""
     kerned = {
         key: glyph
         for key, glyph in glyphs.items()
         if glyph.advance != UNITS_PER_EM or key[0].isalpha()
-        if glyph.outline and any(ord(key[0]) in codes for codes in _KERNED)
+        if glyph.outline and is_latin(key[0])
     }
     if kerned:
         height = x_height({character: glyph for (character, _), glyph in kerned.items()})

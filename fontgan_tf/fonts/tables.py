@@ -21,6 +21,7 @@ WINDOWS, UNICODE_BMP, _UNICODE_FULL, ENGLISH = 3, 1, 10, 0x409
 _CHINESE_LANGUAGES = (0x804, 0x1004, 0x404, 0xC04, 0x1404)  # the mainland, Singapore, Taiwan, Hong Kong and Macao
 _MAX_POSTSCRIPT_LENGTH = 63
 _LATIN_PAGE, _JAPANESE_PAGE, _SIMPLIFIED_PAGE, _TRADITIONAL_PAGE = 0, 17, 18, 20
+_EUROPEAN_PAGES = {1: "Ľłőř", 4: "İığş", 7: "Ųāėļ"}  # Central European, Turkish and Baltic, by letters that they need
 _FIRST_HANZI, _LAST_BMP = 0x3400, 0xFFFF
 
 
@@ -120,7 +121,8 @@ def add_coverage(font: TTFont, characters: Collection[str]) -> None:
     pages = {
         _LATIN_PAGE: True,
         _JAPANESE_PAGE: "あ" in characters,
-        _SIMPLIFIED_PAGE: bool(simplified) or not is_traditional,
+        _SIMPLIFIED_PAGE: bool(simplified) or (bool(hanzi) and not is_traditional),
+        **{bit: all(each in characters for each in letters) for bit, letters in _EUROPEAN_PAGES.items()},
         _TRADITIONAL_PAGE: is_traditional,
     }
     table = font["OS/2"]

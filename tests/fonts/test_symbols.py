@@ -62,9 +62,8 @@ def test_pinyin_has_the_letters_of_its_own_face(lettering):
     glyphs = Symbols(lettering).draw("auiāáǎàüǖǜǐńɑ")
     for letter, accented, pieces in ("a", "āáǎà", 2), ("u", "ü", 3), ("u", "ǖǜ", 4), ("i", "ǐ", 2):
         for character in accented:
-            plain, marked = (np.argwhere(ink(glyphs[each])[190:] > 127) for each in (letter, character))
-            assert len(marked) == pytest.approx(len(plain), rel=0.03)
-            assert np.ptp(marked, axis=0) == pytest.approx(np.ptp(plain, axis=0), abs=1)
+            plain, marked = (ink(glyphs[each])[190:] for each in (letter, character))
+            assert marked.sum(axis=1).cumsum() == pytest.approx(plain.sum(axis=1).cumsum(), abs=0.03 * plain.sum())
             assert ndimage.label(ink(glyphs[character]) > 127)[1] == pieces
     assert glyphs["ń"].outline and glyphs["ɑ"].outline
 

@@ -7,12 +7,12 @@ import scan_scenes as scenes
 from typer.testing import CliRunner
 
 from fontgan_tf.cli.main import app
-from fontgan_tf.datasets.characters import NEVER_TRAINED
+from fontgan_tf.datasets.characters import NEVER_TRAINED, gb2312
 from fontgan_tf.errors import FontganError
 from fontgan_tf.fonts.face import HANZI, kai
 from fontgan_tf.ink.glyph_frame import ink_box
 from fontgan_tf.scans.character_samples import read_character_samples
-from fontgan_tf.scans.template import layout
+from fontgan_tf.scans.template import cell_list, layout
 from fontgan_tf.scans.template.printing import write_template
 
 PER_MM = 5
@@ -58,6 +58,8 @@ def test_the_characters_are_distinct_and_none_is_held_out():
 def test_sheets_already_printed_stay_readable():
     geometry = [array.tolist() for array in (layout.MARKS, layout.CELLS, layout.BARS, layout.ANCHOR)]
     printed = repr((layout.PAGES[:6], geometry, [layout.encode(page) for page in range(1, 7)]))
+    later = repr((layout.LATIN_PAGES, layout.CHOSEN_PAGE, layout.CHOSEN_CELLS, layout.LIST_BOX.tolist()))
+    assert hashlib.sha256(later.encode()).hexdigest()[:12] == "e59b8e9c19bc"
     assert (layout.VERSION, hashlib.sha256(printed.encode()).hexdigest()[:12]) == (1, "329fffe0f623")
 
 
@@ -93,6 +95,38 @@ def test_pages_of_a_pdf_come_in_any_order_and_other_cells_keep_their_place(pdf, 
         found, expected = np.array(ink_box(samples.images[samples.labels.index(character)])), np.array(ink_box(glyph))
         np.testing.assert_allclose(found, expected, atol=12)
         np.testing.assert_allclose(found[2:] - found[:2], expected[2:] - expected[:2], atol=4)
+
+
+@pytest.mark.parametrize(
+    ("name", "tilt", "one_bit"), [("王喆堃", 100, False), (gb2312()[3000:3054], -6, True)], ids=["name", "full"]
+)
+def test_cells_for_a_name_read_back_with_no_option(tmp_path, name, tilt, one_bit):
+    result = CliRunner().invoke(app, ["template", "-o", str(tmp_path / "a.pdf"), "--chars", name])
+    assert result.exit_code == 0
+    page = scenes.filled_template(tmp_path / "a.pdf", 2, characters=name, per_mm=PER_MM, one_bit=one_bit)
+    samples = read(tmp_path, scenes.photograph(scenes.bend(page, 2.5 * PER_MM), 0, tilt, perspective=0.07))
+    assert samples.labels == list(name) and samples.rejected == []
+    assert scenes.likeness(samples.images, kai().render(name)[1]).min() > 0.85
+    page[200 * PER_MM : 250 * PER_MM] = 1
+    with pytest.raises(FontganError, match="QR code"):
+        read(tmp_path, scenes.picture(page))
+
+
+@pytest.mark.parametrize(
+    ("options", "count"), [({"chars": "latin"}, 3), ({"chars": gb2312()[:55] + " 𠮷", "pages": 0}, 2)]
+)
+def test_the_characters_decide_the_pages(tmp_path, options, count):
+    write_template(tmp_path / "a.pdf", **options)
+    with pypdfium2.PdfDocument(tmp_path / "a.pdf") as document:
+        assert len(document) == count
+
+
+@pytest.mark.parametrize("count", [1, 7, 20, layout.CHOSEN_CELLS])
+def test_any_list_of_cells_fits_its_place_and_reads_back(count):
+    characters = "".join(map(chr, np.random.default_rng(count).integers(0x20000, 0x2A000, count)))
+    modules = np.pad(cell_list.modules(characters), 4)
+    assert len(modules) * layout.LIST_MODULE <= np.ptp(layout.LIST_BOX.reshape(2, 2), axis=0).min()
+    assert cell_list.read_characters(np.kron(modules, np.full((8, 8), 255)).astype(np.uint8)) == characters
 
 
 def test_spoilt_cells_are_listed(pdf, tmp_path):

@@ -14,8 +14,8 @@ _MAX_CLASSES = 120  # on each side; one subtable has room for 180
 _STEP = 5
 # Glyphs whose kerning nowhere differs by more than this share a class, and a smaller correction is not made.
 _UNSEEN = 12
-# A pair is drawn together by at most these shares of the x-height and of the narrower glyph.
-_MAX_OF_HEIGHT, _MAX_OF_WIDTH = 0.35, 0.3
+# A pair is drawn together by at most these shares of the narrower glyph. A mark must go on keeping its neighbours apart.
+_MAX_FOR_LETTERS, _MAX_FOR_MARKS = 0.7, 0.3
 
 
 @dataclass(frozen=True)
@@ -37,17 +37,18 @@ def kern(glyphs: Mapping[str, Glyph], characters: Mapping[str, str], x_height: f
 
     gaps = _gaps(sides, x_height)
     wanted = np.median(gaps[np.ix_(small, small)] if small.any() else gaps) - gaps
-    wanted = np.maximum(
-        wanted, -np.minimum(_MAX_OF_HEIGHT * x_height, _MAX_OF_WIDTH * np.minimum.outer(*[advances] * 2))
+    tightest = np.where(np.outer(letters, letters), _MAX_FOR_LETTERS, _MAX_FOR_MARKS) * np.minimum.outer(
+        advances, advances
     )
+    wanted = np.maximum(wanted, -tightest)
     # Figures stay in their columns, and runs of marks as they were spaced.
     wanted[np.ix_(digits | ~letters, digits | ~letters)] = 0
     wanted = np.sign(wanted) * np.maximum(np.abs(wanted) - _UNSEEN, 0)
     least = _least(sides)
-    wanted = np.maximum(wanted, least).astype(np.float32)
+    wanted = np.maximum(wanted, least).astype(np.int16)
 
     firsts, seconds = _classes(wanted), _classes(np.ascontiguousarray(wanted.T))
-    mean = _pooled(wanted, firsts, seconds, np.add) / np.outer(np.bincount(firsts), np.bincount(seconds))
+    mean = _pooled(wanted.astype(int), firsts, seconds, np.add) / np.outer(np.bincount(firsts), np.bincount(seconds))
     steps = np.maximum(np.rint(mean / _STEP), np.ceil(_pooled(least, firsts, seconds, np.maximum) / _STEP))
     first_classes, second_classes = (dict(zip(glyphs, (each + 1).tolist(), strict=True)) for each in (firsts, seconds))
     return Kerning(first_classes, second_classes, np.pad(steps.astype(int) * _STEP, (1, 0)))

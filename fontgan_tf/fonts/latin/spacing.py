@@ -23,7 +23,7 @@ SOFTNESS = 70
 """A row whose gap is wider by this much counts for 1/e as much."""
 FAR = 4000
 # As shares of a letter's size, which is midway between the x-height and the capitals'.
-_GAP, _WORD_SPACE, _MAX_OVERHANG = 0.225, 0.6, 0.15
+_GAP, _WORD_SPACE, _MAX_OVERHANG = 0.225, 0.64, 0.15
 
 
 @dataclass(frozen=True)
@@ -90,8 +90,9 @@ def spaced(characters: Sequence[str], outlines: Sequence[Outline], x_height: flo
     body = sides.inked & (np.abs(HEIGHTS - x_height / 2) < x_height / 2)
     by_body = np.array([each.islower() for each in characters]) & body.any(axis=1)
     rows, seen = np.where(by_body[:, None], body, sides.inked), upright.as_seen()
+    overhang = _MAX_OVERHANG * size * by_body
     before, after = (
-        np.maximum(_soft_reach(soft, rows) + _GAP * size / 2, hard.max(axis=1) - _MAX_OVERHANG * size)
+        np.maximum(_soft_reach(soft, rows) + _GAP * size / 2, hard.max(axis=1) - overhang)
         for soft, hard in ((seen.left, upright.left), (seen.right, upright.right))
     )
     return [

@@ -26,6 +26,18 @@ PAGES = (
     "秋则遍港左缓战塔汤商间把张互聚杀定昌责荒苗党为珍完警肉",
 )
 
+_THRICE = [
+    "".join(each * 3 for each in text) for text in (string.ascii_lowercase, string.ascii_uppercase, string.digits)
+]
+LATIN_PAGES = {
+    32: _THRICE[0] + ".,'",
+    33: _THRICE[1] + "?!-",
+    34: _THRICE[2] + ':;"()[]{}/\\|&@#%*+=<>^_`~$€£¥¢§°×÷±©µ«»‘’“”ßæÆœŒþÞð',
+}
+"""The pages for a Latin font, by the number that their bars hold."""
+CHOSEN_PAGE, CHOSEN_CELLS = 63, 54
+"""The number of any page of characters that the user chose, and how many it holds. A QR code lists them."""
+
 WIDTH, HEIGHT = 176.0, 244.0
 MARKS = np.array([[0, 0], [WIDTH, 0], [WIDTH, HEIGHT], [0, HEIGHT]])
 """The centres of the nested squares, clockwise."""
@@ -40,10 +52,23 @@ ANCHOR, ANCHOR_SIDE = np.array([1.0, -3.0]), 2.0
 PROMPT, PROMPT_SIZE = np.array([3.2, -1.5]), 4.4
 HEADING_BOX = np.array([-1.0, -6.2, 8.6, -0.1])
 
+LIST_BOX, LIST_MODULE = np.array([48.0, 160.0, 128.0, 239.0]), 1.1
+"""Where the QR code of a page of chosen characters is, and the side of one of its squares."""
+
 _VERSION_BITS, _PAGE_BITS, _CHECK_BITS = 4, 6, 14
 BARS = np.array([(19 + 6.0 * bit, HEIGHT) for bit in range(_VERSION_BITS + _PAGE_BITS + _CHECK_BITS)])
 """The centres of the bars of the page code."""
 BAR_WIDTH, BAR_HEIGHT = 4.0, 7.0
+
+
+def fixed_characters(page: int) -> str | None:
+    """What the cells of the page with this number are for, if it is one of the fixed pages."""
+    return (dict(enumerate(PAGES, 1)) | LATIN_PAGES).get(page)
+
+
+def anchored_cells(page: int) -> np.ndarray:
+    """Those of the `CELLS` that have an anchor on the page with this number."""
+    return CELLS[:CHOSEN_CELLS] if page == CHOSEN_PAGE else CELLS
 
 
 def encode(page: int, version: int = VERSION) -> list[bool]:

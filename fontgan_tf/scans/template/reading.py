@@ -13,7 +13,7 @@ from fontgan_tf.scans.cleaning.marks import solid_squares
 from fontgan_tf.scans.cleaning.straighten import clockwise, homography, project, warp
 from fontgan_tf.scans.intake import Rejection
 from fontgan_tf.scans.pictures import UnusableError
-from fontgan_tf.scans.template import layout
+from fontgan_tf.scans.template import cell_list, layout
 
 _PIXELS_PER_MM = 8
 _CANDIDATE_MARKS = 8
@@ -46,7 +46,7 @@ def find_template(blobs: Blobs, rings: np.ndarray) -> TemplatePage | None:
             to_picture = homography(layout.MARKS, np.roll(corners, turn, axis=0))
             if code := layout.decode(_bars(blobs.labels, to_picture)):
                 number, version = code
-                if version != layout.VERSION or number > len(layout.PAGES):
+                if version != layout.VERSION or not (layout.fixed_characters(number) or number == layout.CHOSEN_PAGE):
                     raise UnusableError("this template page needs a newer fontgan-tf")
                 return TemplatePage(number, to_picture)
     # Read as a free page, a template's printed characters would pass for the writer's.
@@ -75,7 +75,8 @@ def read_template(darkness: np.ndarray, page: TemplatePage, name: str, rejected:
     width, height = _pixels(layout.MARKS[2] + _MARGIN).astype(int)
     sheet = warp(darkness, page.to_picture @ from_sheet, (width, height))
     black = float(np.median([sheet[y, x] for x, y in _pixels(layout.MARKS).astype(int)]))
-    corners = _pixels(layout.CELLS) + _bending(Blobs(sheet > black / 2))
+    labels, cells = _labels(sheet, page.number), layout.anchored_cells(page.number)
+    corners = _pixels(cells) + _bending(Blobs(sheet > black / 2), cells)
     writing = _without_guide_dots(sheet * _writing_area(sheet.shape, corners), black)
     try:
         ink = to_ink(without_stains(writing))
@@ -86,7 +87,7 @@ def read_template(darkness: np.ndarray, page: TemplatePage, name: str, rejected:
     homes = np.abs(blobs.centres[:, None] - corners - side / 2).max(axis=2).argmin(axis=1)
     long = blobs.boxes[extents(blobs.boxes) > _LARGEST * _PIXELS_PER_MM]
     cuts = []
-    for cell, (label, corner) in enumerate(zip(layout.PAGES[page.number - 1], corners, strict=True)):
+    for cell, (label, corner) in enumerate(zip(labels, corners, strict=False)):
         members, source = np.flatnonzero(homes == cell), f"{name}, cell {label}"
         if ((long[:, :2] < corner + 0.75 * side) & (long[:, 2:] > corner + 0.25 * side)).all(axis=1).any():
             rejected.append((source, "a stroke runs into another cell"))
@@ -104,20 +105,25 @@ def read_template(darkness: np.ndarray, page: TemplatePage, name: str, rejected:
     return cuts
 
 
+def _labels(sheet: np.ndarray, number: int) -> str:
+    left, top, right, bottom = _pixels(layout.LIST_BOX).astype(int)
+    return layout.fixed_characters(number) or cell_list.read_characters(sheet[top:bottom, left:right])
+
+
 def _pixels(millimetres: np.ndarray) -> np.ndarray:
     return (millimetres + _MARGIN) * _PIXELS_PER_MM
 
 
-def _bending(blobs: Blobs) -> np.ndarray:
+def _bending(blobs: Blobs, cells: np.ndarray) -> np.ndarray:
     """How far each cell lies from where a flat sheet would have it: a smooth surface through the anchors found."""
     squares = solid_squares(blobs)
     squares = squares[np.abs(np.log(blobs.areas[squares] / (layout.ANCHOR_SIDE * _PIXELS_PER_MM) ** 2)) < 0.5]
-    expected = _pixels(layout.CELLS + layout.ANCHOR)
+    expected = _pixels(cells + layout.ANCHOR)
     if len(squares) < _LEAST_ANCHORS:
         return np.zeros_like(expected)
     offsets = blobs.centres[squares] - expected[:, None]
     offsets = offsets[np.arange(len(expected)), np.linalg.norm(offsets, axis=2).argmin(axis=1)]
-    x, y = (2 * layout.CELLS / layout.MARKS[2] - 1).T
+    x, y = (2 * cells / layout.MARKS[2] - 1).T
     terms = np.polynomial.chebyshev.chebvander2d(x, y, (3, 3))
     fitted = np.zeros_like(offsets)
     for tolerance in np.geomspace(_ANCHOR_REACH, _ANCHOR_ERROR, 4) * _PIXELS_PER_MM:
