@@ -1,7 +1,7 @@
 """A stored glyph generator, run on LiteRT. Pictures are uint8 (N, 128, 128), ink 255 on paper 0."""
 
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,18 +19,9 @@ if TYPE_CHECKING:
 SHIPPED_WEIGHTS = ASSETS / "weights" / "glyphs.npz"
 PAPER_WEIGHTS = ASSETS / "weights" / "glyphs-paper.npz"
 
-MEMORY_CELLS = 512
-"""The decoder attends to this many cells. Eight references have four times as many, but most are nearly alike."""
-_K_MEANS_ROUNDS = 3
+_BATCH = 4  # which shares the work on the references, and still fits a CPU's cache
 _FEW_SHOT, _PAPER = "FewShotGenerator", "PaperGlyphGenerator"
 _BLANK = np.zeros((1, SIZE, SIZE), np.uint8)
-
-
-class Memory(NamedTuple):
-    """What the decoder attends to: `cells` (MEMORY_CELLS, 1, width), and how much each counts."""
-
-    cells: np.ndarray
-    presence: np.ndarray
 
 
 class GlyphNetwork:
@@ -84,33 +75,33 @@ class GlyphNetwork:
         if not self._converted:
             return self._run("encode_style", as_images(references))
         # Both of the package's generators take the mean over the references, so pairs of a fixed shape will do.
-        pairs = _pairs(references)
-        vectors = [vector for vector, _ in self._describe(pairs)] if self.attends else self._each("encode_style", pairs)
+        pairs = _batches(references, 2)
+        results = (self._run("describe" if self.attends else "encode_style", as_images(pair)) for pair in pairs)
+        vectors = [result[0] if self.attends else result for result in results]
         return np.average(vectors, 0, np.minimum(len(references) - 2 * np.arange(len(pairs)), 2)).astype(np.float32)
 
-    def memory(self, references: np.ndarray, presence: np.ndarray) -> Memory:
-        """The cells of the references, merged by k-means. With no references, a memory that a gate of 0 can ignore."""
-        if not len(references):
-            references, presence = _BLANK, np.ones(1, np.float32)
-        cells = np.concatenate([cells for _, cells in self._describe(_pairs(references))])[: len(references)]
-        centres, weights = _merged(cells.reshape(-1, cells.shape[-1]), np.repeat(presence, cells.shape[1]))
-        return Memory(centres[:, None], weights)
+    def cells(self, references: np.ndarray) -> np.ndarray:
+        """(N, 256, width): the references as a generator that attends sees them."""
+        cells = [self._run("describe", as_images(pair))[1] for pair in _batches(references, 2)]
+        return np.concatenate(cells)[: len(references)]
 
-    def draw(self, content: np.ndarray, vector: np.ndarray, memory: Memory | None, gate: float) -> np.ndarray:
-        """The content glyphs in a style. Only a generator that attends takes a memory."""
-        method, style = ("draw", (vector, *memory, np.array(gate, np.float32))) if memory else ("sample", (vector,))
-        batches = content[:, None] if self._converted else _pairs(content)
+    def sample(self, content: np.ndarray, vector: np.ndarray) -> np.ndarray:
+        """The content glyphs in the style of a vector alone."""
+        if self.attends and self._converted:  # A shut gate gives the same, with no further method to convert.
+            return self.draw(content, vector, self.cells(_BLANK), np.ones(1, np.float32), 0)
+        return self._drawn("sample", content, vector)
 
+    def draw(
+        self, content: np.ndarray, vector: np.ndarray, cells: np.ndarray, presence: np.ndarray, gate: float
+    ) -> np.ndarray:
+        """The content glyphs in a style with references. `GlyphStyle` explains the arguments."""
+        return self._drawn("draw", content, vector, cells, presence, np.array(gate, np.float32))
+
+    def _drawn(self, method: str, content: np.ndarray, *style: np.ndarray) -> np.ndarray:
         def draw(batch: np.ndarray) -> np.ndarray:
-            return to_uint8(self._run(method, as_images(batch), *style)[..., 0])
+            return to_uint8(self._run(method, as_images(batch), *style, varying=(2, 3))[..., 0])
 
-        return np.concatenate(list(on_every_core(draw, batches)))[: len(content)]
-
-    def _describe(self, pairs: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
-        return self._each("describe", pairs)
-
-    def _each(self, method: str, pairs: np.ndarray) -> list:
-        return [self._run(method, as_images(pair)) for pair in pairs]
+        return np.concatenate(list(on_every_core(draw, _batches(content, _BATCH))))[: len(content)]
 
 
 def as_images(pictures: np.ndarray) -> np.ndarray:
@@ -123,18 +114,6 @@ def _shipped() -> GlyphNetwork:
     return GlyphNetwork(read_model(SHIPPED_WEIGHTS))
 
 
-def _pairs(pictures: np.ndarray) -> np.ndarray:
-    """(n, 2, 128, 128). An odd last picture is paired with itself."""
-    return np.concatenate([pictures, pictures[len(pictures) // 2 * 2 :]]).reshape(-1, 2, SIZE, SIZE)
-
-
-def _merged(cells: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """MEMORY_CELLS weighted means of the cells, and the weight that each has gathered."""
-    centres = cells[np.resize(np.random.default_rng(0).permutation(len(cells)), MEMORY_CELLS)]
-    for _ in range(_K_MEANS_ROUNDS):
-        nearest = (cells @ centres.T - np.square(centres).sum(1) / 2).argmax(1)
-        members = np.zeros((MEMORY_CELLS, len(cells)), np.float32)
-        members[nearest, np.arange(len(cells))] = weights
-        gathered = members.sum(1, keepdims=True)
-        centres = np.divide(members @ cells, gathered, out=centres, where=gathered > 0)
-    return centres, gathered[:, 0]
+def _batches(pictures: np.ndarray, size: int) -> np.ndarray:
+    """(n, size, 128, 128). The last picture is repeated to fill its batch."""
+    return np.pad(pictures, ((0, -len(pictures) % size), (0, 0), (0, 0)), "edge").reshape(-1, size, SIZE, SIZE)

@@ -9,7 +9,7 @@ import numpy as np
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike
-from fontgan_tf.glyphs.network import GlyphNetwork, Memory
+from fontgan_tf.glyphs.network import GlyphNetwork
 from fontgan_tf.ink.glyph_frame import SIZE
 from fontgan_tf.storage.weights_format import Arrays, StoredModel
 
@@ -98,12 +98,14 @@ class GlyphStyle:
         """The content glyphs in this style."""
         if not len(content):
             return content
-        return self.network.draw(content, self.vector, self.memory, self.gate if len(self.references) else 0)
+        if not (self.attends and len(self.references)):
+            return self.network.sample(content, self.vector)
+        return self.network.draw(content, self.vector, self.cells, self.presence, self.gate)
 
     @functools.cached_property
-    def memory(self) -> Memory | None:
-        """The references as the decoder sees them, if it does."""
-        return self.network.memory(self.references, self.presence) if self.attends else None
+    def cells(self) -> np.ndarray:
+        """The references as the decoder sees them."""
+        return self.network.cells(self.references)
 
     def pack(self) -> tuple[dict[str, Any], Arrays]:
         """The style with its whole generator, so that it draws the same whatever weights later releases ship."""

@@ -69,7 +69,8 @@ class TuningBatches:
             "codes": in_batches(encode, content, 2 * _BATCH),
             "targets": targets,
             "vector": style.vector,
-            **style.network.memory(style.references, style.presence)._asdict(),
+            "cells": style.cells,
+            "presence": style.presence,
             "gate": np.array(style.gate, np.float32),
         }
 

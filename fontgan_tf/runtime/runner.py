@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
 from functools import cached_property
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -37,16 +37,25 @@ class Runner:
 
         return self._build()
 
-    def __call__(self, method: str, *arrays: np.ndarray, quantised: bool = True) -> Any:
-        """The method's result, as an array or a tuple of them. `quantised` lets LiteRT multiply in 8 bits."""
-        call = repr((method, quantised, [(array.shape, array.dtype.name) for array in arrays]))
-        key = hashlib.sha256(f"{self._digest} {call}".encode()).hexdigest()[:32] if self._digest else method
+    def __call__(self, method: str, *arrays: np.ndarray, quantised: bool = True, varying: Container[int] = ()) -> Any:
+        """The method's result, as an array or a tuple of them.
+
+        Args:
+            quantised: Lets LiteRT multiply in 8 bits.
+            varying: The places of the arrays whose length may change with no new conversion.
+        """
+        inputs = _numbered(
+            ((None, *array.shape[1:]) if index in varying else array.shape, array.dtype.name)
+            for index, array in enumerate(arrays)
+        )
+        call = f"{self._digest} {method} {quantised} {inputs}"
+        key = hashlib.sha256(call.encode()).hexdigest()[:32] if self._digest else method
         with self._lock:
             if key not in self._methods:
-                self._methods[key] = self._prepare(key, method, arrays, quantised)
+                self._methods[key] = self._prepare(key, method, inputs, quantised)
         return self._methods[key](*arrays)
 
-    def _prepare(self, key: str, name: str, arrays: tuple[np.ndarray, ...], quantised: bool) -> Callable[..., Any]:
+    def _prepare(self, key: str, name: str, inputs: dict[str, Any], quantised: bool) -> Callable[..., Any]:
         if self._digest and (converted := cache.cached(key)):
             return _Interpreters(converted)
         method = getattr(self.model, name)
@@ -60,14 +69,13 @@ class Runner:
 
         from fontgan_tf.runtime.conversion import to_litert
 
-        inputs = {name: (array.shape, array.dtype.name) for name, array in _numbered(arrays).items()}
         signature = lambda *tensors: _numbered(keras.tree.flatten(method(*tensors))), inputs
         converted = to_litert(self.model, signature, quantised)
         cache.store(key, converted)
         return _Interpreters(converted)
 
 
-def _numbered(values: Any) -> dict[str, Any]:
+def _numbered(values: Iterable[Any]) -> dict[str, Any]:
     return {f"tensor_{index}": value for index, value in enumerate(values)}
 
 

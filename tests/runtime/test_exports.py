@@ -13,6 +13,7 @@ from fontgan_tf import Hand
 from fontgan_tf.cli.main import app
 from fontgan_tf.glyphs import FewShotGenerator, PaperGlyphGenerator
 from fontgan_tf.handwriting import LineGenerator, PaperGenerator
+from fontgan_tf.handwriting.fewshot.widths import spread
 from fontgan_tf.storage.structure import built
 from fontgan_tf.storage.weights import load_model, save_model
 
@@ -58,11 +59,13 @@ def test_the_line_generator_writes_any_length(format, tmp_path):
     model, run = exported("handwriting", model, format, tmp_path)
     alphabet = json.loads((tmp_path / "model" / "alphabet.json").read_text("utf-8"))
     assert "NON-COMMERCIAL" in (tmp_path / "model" / "NOTICE.txt").read_text()
-    for text in "é", "a longer line":
+    for text in "éa", "a longer line":
         ids = np.int32([alphabet[character] for character in text])
         ink = run("write", ids=ids, references=STRIPS)["ink"]
-        strips, noise = np.float32([STRIPS[..., None] / 255] * 2), np.zeros((2, len(ids), 32), np.float32)
-        logits, widths = model(np.stack([ids] * 2), strips, noise, columns=ink.shape[1] // 4)
+        ids_twice, (memory, style) = np.stack([ids] * 2), model.encoder(np.float32([STRIPS[..., None] / 255] * 2))
+        widths = model.widths(ids_twice, style)
+        letters = model.speller(ids_twice, memory, np.zeros((2, len(ids), 32), np.float32))
+        logits = model.painter(letters, spread(widths, np.float32([16, 16]), ink.shape[1] // 4), style)
         assert 0 <= ink.shape[1] - np.sum(widths[0]) - 32 < 4
         np.testing.assert_allclose(ink, keras.ops.sigmoid(logits)[0, :, :, 0] * 255, atol=1)
     np.testing.assert_allclose(

@@ -17,10 +17,10 @@ from fontgan_tf.ops.tensor import Tensor
 _IGNORED = -1e4
 
 
-def attention_bias(presence: Tensor, cells: int = CELLS * CELLS) -> Tensor:
-    """How much each reference counts (styles, references), as a logit for each of its `cells`."""
+def attention_bias(presence: Tensor) -> Tensor:
+    """How much each reference counts (styles, references), from 0 to 1, as a logit for each of its cells."""
     presence = ops.cast(presence, "float32")
-    return ops.repeat(ops.where(presence > 0, ops.log(ops.maximum(presence, 1e-9)), _IGNORED), cells, axis=1)
+    return ops.repeat(ops.where(presence > 0, ops.log(ops.maximum(presence, 1e-9)), _IGNORED), CELLS * CELLS, axis=1)
 
 
 @serializable
@@ -79,8 +79,8 @@ class FewShotGenerator(GlyphGenerator):
 
     def decode(self, codes: Tensor, style: Tensor, cells: Tensor, presence: Tensor, gate: Tensor) -> Tensor:
         """Ink logits of content codes in one style, as `describe` gives it, with a presence for each reference."""
-        bias, cells = attention_bias(presence[None], cells.shape[1]), ops.reshape(cells, (1, -1, cells.shape[-1]))
-        return self.decoder(codes, style[None], cells, bias, ops.reshape(gate, (1,)))
+        cells = ops.reshape(cells, (1, -1, cells.shape[-1]))
+        return self.decoder(codes, style[None], cells, attention_bias(presence[None]), ops.reshape(gate, (1,)))
 
     def draw(self, content: Tensor, style: Tensor, cells: Tensor, presence: Tensor, gate: Tensor) -> Tensor:
         """The content glyphs in the style that `decode` takes."""

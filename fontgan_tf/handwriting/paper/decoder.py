@@ -67,5 +67,7 @@ class WordDecoder(Composite):
             x = x + norm(second(ops.relu(norm(first(x), inside))), inside)
         for conv in self.doublings:
             inside = ops.repeat(inside, 2, axis=2)
-            x = ops.relu(norm(conv(self.upsample(x)), inside))
+            # Upsampling a map of unknown width forgets its channels, which LiteRT's converter must know.
+            doubled = ops.reshape(self.upsample(x), (ops.shape(x)[0], 2 * x.shape[1], -1, x.shape[-1]))
+            x = ops.relu(norm(conv(doubled), inside))
         return (ops.tanh(ops.cast(self.ink(x), "float32")) + 1) / 2 * inside
