@@ -43,18 +43,22 @@ class Scribe:
         generator: A Keras generator, or the file of its weights.
         exact: Has Keras run it in float32, in place of LiteRT in 8 bits.
 
+    Attributes:
+        digest: Identifies the weights. It is None for a Keras generator that is run as it is.
+
     >>> from fontgan_tf import Hand
     >>> [ink.shape[0] for ink in Scribe().draw(["one line", "and another"], Hand.built_in().references[0])]
     [64, 64]
     """
 
     def __init__(self, generator: "LineGenerator | PathLike" = SHIPPED_WEIGHTS, exact: bool = False) -> None:
-        self._exact = exact
+        self._exact, self.digest = exact, None
         if exact and not isinstance(generator, str | OsPath):
             self._run, self.alphabet = Runner(lambda: generator), generator.alphabet
             return
         stored = _stored(generator)
-        self._run = Runner(partial(_build, stored), None if exact else stored.digest)
+        self.digest = stored.digest
+        self._run = Runner(partial(_build, stored), None if exact else self.digest)
         self.alphabet = Alphabet(stored.description["config"].get("characters", LATIN))
 
     @property

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -9,6 +10,7 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_WORKER = "fontgan-worker"
 _MOST_WORKERS = 8  # each holds its batch's activations
 TRAINING_BRANCHES = 4
 """About how many operations of a training step can run at once."""
@@ -24,8 +26,14 @@ def worker_count() -> int:
 
 
 def on_every_core(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """`map` on a thread for each core. Later results are worked out while the caller uses the first."""
-    pool = ThreadPoolExecutor(worker_count())
+    """`map` on a thread for each core. Later results are worked out while the caller uses the first.
+
+    Called from one of those threads, it is a plain `map`, since the cores are taken.
+    """
+    if threading.current_thread().name.startswith(_WORKER):
+        yield from map(function, items)
+        return
+    pool = ThreadPoolExecutor(worker_count(), _WORKER)
     try:
         yield from pool.map(function, items)
     finally:

@@ -1,9 +1,10 @@
 import os
 import sys
+import threading
 
 import pytest
 
-from fontgan_tf.runtime.cores import one_core_for_each_operation, worker_count
+from fontgan_tf.runtime.cores import on_every_core, one_core_for_each_operation, worker_count
 
 THREADS = "TF_NUM_INTRAOP_THREADS"
 
@@ -23,3 +24,12 @@ def test_threads_are_limited_only_if_streams_fill_the_cores_and_nobody_has_chose
             patch.delitem(sys.modules, "tensorflow")
         one_core_for_each_operation()
         assert (os.environ.get(THREADS), worker_count()) == (expected, min(cores, 8))
+
+
+def test_a_map_inside_a_map_keeps_its_order_and_starts_no_more_threads():
+    def inner(base):
+        return list(on_every_core(lambda n: (base + n, threading.get_ident()), range(3)))
+
+    results = [pair for pairs in on_every_core(inner, range(0, 30, 3)) for pair in pairs]
+    assert [value for value, _ in results] == list(range(30))
+    assert len({thread for _, thread in results}) <= worker_count()

@@ -55,7 +55,7 @@ def test_a_glyph_generator_takes_any_number_of_glyphs(make, format, tmp_path):
 
 
 def test_the_line_generator_writes_any_length(format, tmp_path):
-    model = LineGenerator(width=8, heads=2, depth=1, bottlenecks=2, channels=(2, 4, 4, 4, 4), style_width=4)
+    model = LineGenerator(width=8, heads=2, depth=1, bottlenecks=2, channels=(16,) * 5, style_width=4)
     model, run = exported("handwriting", model, format, tmp_path)
     alphabet = json.loads((tmp_path / "model" / "alphabet.json").read_text("utf-8"))
     assert "NON-COMMERCIAL" in (tmp_path / "model" / "NOTICE.txt").read_text()
