@@ -5,18 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from fontgan_tf.strokes.kai import kai_shape
-from fontgan_tf.strokes.lines import TINY, arcs, steps, to_pairs, unit
+from fontgan_tf.strokes.lines import TINY, arcs, steps, to_pairs, travelled, unit
 from fontgan_tf.strokes.skeleton import Skeleton
 from fontgan_tf.strokes.warping import gaps, placed, warp
 
 BLANK_MISFIT = 30.0
 """The misfit of a picture with no ink, and the most that any has."""
 
-_COARSEST, _ROUNDS = 9.0, 16
-_ACROSS = np.linspace(-1.3, 1.3, 13)  # in pen widths: where the ink is measured on either side of a stroke
-_WIDEST = 1.55  # pen widths; ink that is wider belongs to two strokes
-_BOWS = (0.5 + 1j * np.array([0, -0.12, 0.12, -0.25, 0.25]))[:, None]
-_JOIN_POINTS, _JOIN_INK, _LONGEST_JOIN = 14, 0.4, 60
+_STIFF = 3.0  # From Kai, a supple warp would take wrong ink, and would fit wrong characters too.
+_ACROSS = np.linspace(-1.3, 1.3, 13)  # pen widths: where the ink is measured on either side of a stroke
+_ALONG = np.arange(-5.0, 13)  # pixels: where it is measured before and beyond an end
+_FAINT = 0.3  # the least darkness that is ink
+_WIDEST, _TIP = 1.5, 0.35  # pen widths: wider ink belongs to two strokes, and ink reaches this far past an end
+_BLUR = 2.0  # pixels along a stroke over which its measures are averaged
+_BOWS = 0.5 + 1j * np.array([0, -0.12, 0.12, -0.25, 0.25])  # the middles of the joins that are tried
+_JOIN_POINTS, _LONGEST_JOIN = 14, 60
+_FURTHEST_STRAY = 10  # pixels: ink further from every stroke is somebody else's, and no worse a flaw
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +35,7 @@ class Fit:
         flaws: how badly each stroke fits, in pixels: how far it lies from ink, or ink near it from any stroke.
         joins: where the pen stayed down on its way to the next stroke, the middle of its way, with 0 as this stroke's
             end and 1 as the next one's start. It is 0 where the pen was lifted.
-        misfit: how badly the ink fits the character, in pixels.
+        misfit: how badly the ink fits the character, in pixels: mostly 1 to 2 if it is that character.
     """
 
     character: str
@@ -56,42 +60,61 @@ def fit(character: str, image: np.ndarray) -> Fit:
     >>> fit("永", image).misfit < 2 < fit("国", image).misfit
     True
     """
-    return fit_skeleton(character, Skeleton.of(image), kai_shape(character))
+    return fit_skeleton(character, Skeleton.of(image))
 
 
-def fit_skeleton(character: str, skeleton: Skeleton, expected: np.ndarray, coarsest: float = _COARSEST) -> Fit:
-    """The same, starting from the shape that is `expected` of the character."""
+def fit_skeleton(character: str, skeleton: Skeleton, start: np.ndarray | None = None, stiffness: float = _STIFF) -> Fit:
+    """The same from a `start` other than Kai's shape, and with the `stiffness` of `warp`."""
+    start = kai_shape(character) if start is None else start
     if not len(skeleton.points):
-        count = len(expected)
+        count = len(start)
         flaws = np.full(count, BLANK_MISFIT)
-        return Fit(character, expected, np.ones(expected.shape), 0, flaws, np.zeros(count, complex), BLANK_MISFIT)
-    shape = warp(placed(expected, skeleton), skeleton, coarsest, _ROUNDS)
-    shape, widths = _centred(shape, skeleton)
+        return Fit(character, start, np.ones(start.shape), 0, flaws, np.zeros(count, complex), BLANK_MISFIT)
+    shape = warp(placed(start, skeleton), skeleton, stiffness)
+    shape = _to_the_ends(shape + _across(shape, skeleton)[0], skeleton)
+    widths = _across(shape, skeleton)[1]
     misses, distances = gaps(shape, skeleton)
     joins, on_joins = _joins(shape, skeleton)
     strays = np.square(np.minimum(distances.min(axis=0), on_joins + 1)) * skeleton.lengths
-    owners, lengths = distances.argmin(axis=0), np.abs(steps(shape)).sum(axis=1) + 10
-    flaws = np.sqrt(misses**2 + np.bincount(owners, np.minimum(strays, 100), len(shape)) / lengths)
+    owners, lengths = distances.argmin(axis=0), np.abs(steps(shape)).sum(axis=1) + _FURTHEST_STRAY
+    flaws = np.sqrt(misses**2 + np.bincount(owners, np.minimum(strays, _FURTHEST_STRAY**2), len(shape)) / lengths)
     misfit = np.sqrt((np.mean(misses**2) + strays.sum() / skeleton.lengths.sum()) / 2)
     return Fit(character, shape, widths, skeleton.pen_width, flaws, joins, min(float(misfit), BLANK_MISFIT))
 
 
-def _centred(shape: np.ndarray, skeleton: Skeleton) -> tuple[np.ndarray, np.ndarray]:
-    """The strokes moved to the very middle of the ink, and its width, wherever a stroke runs alone."""
+def _across(shape: np.ndarray, skeleton: Skeleton) -> tuple[np.ndarray, np.ndarray]:
+    """The way from each point to the very middle of the ink, and the ink's width. Faint ink counts as narrow."""
     normals = 1j * unit(np.gradient(shape, axis=1)) * skeleton.pen_width
-    ink = skeleton.darkness((shape[..., None] + normals[..., None] * _ACROSS).reshape(-1, len(_ACROSS)))
+    ink = skeleton.darkness(shape[..., None] + normals[..., None] * _ACROSS)
     middle = len(_ACROSS) // 2
-    for side in (ink[:, middle + 1 :], ink[:, middle - 1 :: -1]):  # Ink beyond a gap is another stroke's.
-        side[:] = np.minimum.accumulate(side, axis=1)
-    total = ink.sum(axis=1).reshape(shape.shape)
+    on_ink = ink[..., middle] > _FAINT
+    for side in (ink[..., middle + 1 :], ink[..., middle - 1 :: -1]):  # Ink beyond a gap is another stroke's.
+        side[:] = np.minimum.accumulate(side, axis=-1)
+    total = ink.sum(axis=-1)
     widths = total * (_ACROSS[1] - _ACROSS[0])
-    alone = (widths < _WIDEST) & (ink[:, middle].reshape(shape.shape) > 0.3)
-    nearby = np.exp(-np.square(np.abs(shape[:, :, None] - shape[:, None]) / 3)) * alone[:, None]
-    weights = nearby.sum(axis=2) + 0.1
-    shifts = normals * (ink @ _ACROSS).reshape(shape.shape) / (total + TINY)
-    return shape + (nearby @ shifts[..., None])[..., 0] / weights, 1 + (nearby @ (widths - 1)[..., None])[
-        ..., 0
-    ] / weights
+    # Where strokes meet, the nearest point at which this one runs alone speaks for it.
+    alone = on_ink & (widths < _WIDEST)
+    far = np.abs(shape[:, :, None] - shape[:, None])
+    nearby = alone[:, None] / (1 + (far / _BLUR) ** 4)
+    weights = nearby.sum(axis=2) + 0.003
+    shifts = np.einsum("spq,sq->sp", nearby, normals * (ink @ _ACROSS) / (total + TINY)) / (weights + 0.1)
+    return shifts, 1 + np.einsum("spq,sq->sp", nearby, widths - 1) / weights
+
+
+def _to_the_ends(shape: np.ndarray, skeleton: Skeleton) -> np.ndarray:
+    """The strokes lengthened or shortened to where their ink stops, if it stops nearby."""
+    ends = shape[:, [0, -1]]
+    headings = unit(ends - shape[:, [2, -3]])
+    ink = skeleton.darkness(ends[..., None] + headings[..., None] * _ALONG).reshape(-1, len(_ALONG))
+    ink[:, :3] = np.maximum.accumulate(ink[:, 2::-1], axis=1)[:, ::-1]
+    run = np.minimum.accumulate(np.minimum(2.5 * ink, 1), axis=1)
+    beyond = run.sum(axis=1).reshape(-1, 2) + _ALONG[0] - 0.5 - _TIP * skeleton.pen_width
+    lengths = travelled(shape)
+    stops = ((run[:, 0] > 0.9) & (run[:, -1] < 0.5)).reshape(-1, 2)
+    moves = headings * stops * np.maximum(beyond, -0.2 * lengths[:, -1:])
+    reach = np.minimum(lengths[:, -1:], 12) + TINY
+    first, last = (np.maximum(1 - far / reach, 0) for far in (lengths, lengths[:, -1:] - lengths))
+    return shape + first * moves[:, :1] + last * moves[:, 1:]
 
 
 def _joins(shape: np.ndarray, skeleton: Skeleton) -> tuple[np.ndarray, np.ndarray]:
@@ -100,17 +123,17 @@ def _joins(shape: np.ndarray, skeleton: Skeleton) -> tuple[np.ndarray, np.ndarra
     if len(shape) == 1:
         return joins, distances
     ends, starts = shape[:-1, -1], shape[1:, 0]
-    ways = arcs(ends[:, None], starts[:, None], _BOWS.T, _JOIN_POINTS)
-    ink = skeleton.darkness(ways.reshape(-1, _JOIN_POINTS)).reshape(ways.shape)
-    best = (ink.min(axis=2) + ink.mean(axis=2) - np.abs(_BOWS.T.imag) / 2).argmax(axis=1)
+    ways = arcs(ends[:, None], starts[:, None], _BOWS, _JOIN_POINTS)
+    ink = skeleton.darkness(ways)
+    best = (ink.min(axis=2) + ink.mean(axis=2) - np.abs(_BOWS.imag) / 2).argmax(axis=1)
     rows = np.arange(len(best))
-    ways, inked = ways[rows, best], ink[rows, best].min(axis=1) > _JOIN_INK
+    ways, inked = ways[rows, best], ink[rows, best].min(axis=1) > _FAINT
     for number in np.flatnonzero(inked & (np.abs(starts - ends) < _LONGEST_JOIN)):
         # A way that only follows other strokes shows nothing of the pen.
         others = np.delete(shape, [number, number + 1], axis=0).ravel()
         clear = np.abs(ways[number, :, None] - shape.ravel()).min(axis=1) > 0.5 * skeleton.pen_width + 1.5
         short = abs(starts[number] - ends[number]) < 2 * skeleton.pen_width
         if clear.mean() > 0.25 or (short and np.abs(ways[number, :, None] - others).min(initial=99) > 3):
-            joins[number] = _BOWS[best[number], 0]
+            joins[number] = _BOWS[best[number]]
             distances = np.minimum(distances, np.abs(ways[number, :, None] - skeleton.points).min(axis=0))
     return joins, distances

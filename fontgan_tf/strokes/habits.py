@@ -1,7 +1,7 @@
-"""How a writer's strokes differ from Kai's, learnt from the fitted samples by regression.
+"""How a writer's strokes differ from Kai's, learnt from the fitted samples.
 
-A smooth warp of the whole square comes first. What it leaves of each stroke's place and form is predicted by Gaussian
-processes, in which two strokes covary as far as they, and the runs that they stand in, are alike in Kai.
+The layout comes first. What it leaves of each stroke's place, form and width is predicted by Gaussian processes, in
+which two strokes covary as far as they, and the runs that they stand in, are alike in Kai.
 """
 
 from collections.abc import Sequence
@@ -12,20 +12,23 @@ from scipy.linalg import cho_factor, cho_solve
 
 from fontgan_tf.strokes.fitting import Fit
 from fontgan_tf.strokes.kai import POINTS, kai_shape
+from fontgan_tf.strokes.layout import Layout
 from fontgan_tf.strokes.likeness import Likeness, Traits
-from fontgan_tf.strokes.lines import moments
+from fontgan_tf.strokes.lines import travelled
 
-_KNOTS, _KNOT_REACH = np.linspace(-45, 45, 4), 24
-_WARP_NOISE, _SIZE_NOISE = 30.0, 0.3
-_SOUND_FLAW, _FLAW_SPAN = 1.8, 1.2  # pixels: a stroke with a flaw of their sum counts half
-_FORM_NOISE, _PLACE_NOISE = 0.6, 0.8
-_FORM_RUN, _PLACE_RUN = 0.6, 0.7
-_FORM_PLACE, _PLACE_PLACE = 0.4, 0.7
+_FLAW_SPAN = 1.2  # pixels: a stroke whose flaw is this much above the median has a doubt of 1
+_UNSURPRISING = 1.3  # times the median distance of a stroke's form from the usual one
+_TREMOR = 3.5  # pixels: wiggles shorter than this come of the skeleton, not of the pen
+_NOISE = 0.5  # how much one copy of a stroke varies, beside 1 for the habit
+_CONTEXT = 0.55  # the share of a habit that depends on the run before a stroke, and on the run after it
+_FORM_PLACE, _SHIFT_PLACE = 0.4, 0.7  # the same for where in the character it is
+_KINDRED, _NEIGHBOURS = 0.3, 0.5  # what loosely similar strokes share, and any strokes beside the same run
+_GAIN = 1.15  # Regression shrinks every habit towards Kai. This gives some of it back.
 
 
 @dataclass(frozen=True, eq=False)
 class Departures:
-    """How strokes depart from the warped Kai, a row for each.
+    """How strokes depart from Kai's under the writer's layout, a row for each.
 
     Attributes:
         shifts: of their centres, in pixels.
@@ -38,100 +41,85 @@ class Departures:
     widths: np.ndarray
 
 
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    """How the writer would most likely write a character.
+
+    Attributes:
+        kai, traits: the character's `kai_shape`, and what it is like.
+        usual: their expected departures.
+        strokes: the shape under the layout and those departures, still at Kai's size.
+    """
+
+    kai: np.ndarray
+    traits: Traits
+    usual: Departures
+    strokes: np.ndarray
+
+
 class Habits:
     """What the `fits` of one writer say about any character.
 
     Attributes:
-        traits, written, doubts: of every written stroke, end to end. A doubt of 0 is a sound fit.
+        traits, written, samples, joins: of every written stroke, end to end; `samples` has the number of its fit.
+        doubts: 0 for a stroke that fits its ink and is like the writer's others, and more for one that may be wrong.
     """
 
     def __init__(self, fits: Sequence[Fit]) -> None:
         shapes = [kai_shape(fit.character) for fit in fits]
-        self._each = [Traits.of(shape) for shape in shapes]
-        self.traits = Traits.joined(self._each)
-        self.bounds = np.cumsum([0, *map(len, shapes)])
+        each = list(map(Traits.of, shapes))
+        self.traits = Traits.joined(each)
+        self.samples = np.repeat(np.arange(len(fits)), list(map(len, shapes)))
+        self.joins = np.concatenate([fit.joins for fit in fits])
+        # A stroke that took another's ink may fit well, so the rest of its sample counts too.
         flaws = np.concatenate([(fit.flaws + np.sqrt(np.mean(fit.flaws**2))) / 2 for fit in fits])
-        self.doubts = np.square(np.maximum(flaws - min(np.median(flaws), 2 * _SOUND_FLAW), 0) / _FLAW_SPAN)
+        doubts = np.square(np.maximum(flaws - np.median(flaws), 0) / _FLAW_SPAN)
 
-        # A sample's own size and place are chance, or the cut's, and are taken away.
-        (centres, radii), (own_centres, own_radii) = _frames(shapes), _frames([fit.shape for fit in fits])
-        scales = np.log(own_radii / radii)
-        self._centre, self._scale = np.mean(own_centres - centres), np.median(scales)
-        sizes = np.array([_size_terms(radius, len(shape)) for radius, shape in zip(radii, shapes, strict=True)])
-        self._sizing = _ridge(sizes, scales - self._scale, np.ones(len(fits)), _SIZE_NOISE)
-        moves = np.concatenate(
-            [
-                (fit.shape - own_centre) / np.exp(scale) + centre - shape
-                for fit, shape, own_centre, centre, scale in zip(
-                    fits, shapes, own_centres, centres, scales, strict=True
-                )
-            ]
-        )
-        terms = np.concatenate([_warp_terms(shape) for shape in shapes])
-        weights = np.repeat(self.traits.size / (1 + self.doubts), POINTS) / 50
-        self._warp = _ridge(terms, moves.ravel(), weights, _WARP_NOISE)
-        moves -= (terms @ self._warp).reshape(moves.shape)
+        self.layout = Layout(shapes, [fit.shape for fit in fits], self.traits.size / (1 + doubts))
+        moves = _steadied(self.layout.residuals, travelled(np.concatenate([fit.shape for fit in fits])))
         shifts = moves.mean(axis=1)
         forms = (moves - shifts[:, None]) / self.traits.size[:, None]
         self.written = Departures(shifts, forms, np.concatenate([fit.widths for fit in fits]) - 1)
 
-        form, place = np.empty((2, len(shifts), len(shifts)), np.float32)
-        for traits, start, end in zip(self._each, self.bounds, self.bounds[1:], strict=False):
-            form[start:end], place[start:end] = _covariances(Likeness.between(traits, self.traits))
-        self._forms = _solved(form, _FORM_NOISE * (1 + self.doubts), np.hstack([forms, self.written.widths]))
-        self._shifts = _solved(place, _PLACE_NOISE * (1 + self.doubts), shifts[:, None])
+        of_forms, of_shifts = np.empty((2, len(shifts), len(shifts)), np.float32)
+        for number, traits in enumerate(each):
+            rows = self.samples == number
+            of_forms[rows], of_shifts[rows] = _covariances(Likeness.between(traits, self.traits))
+        self._forms = _solved(of_forms, doubts, _GAIN * np.hstack([forms, self.written.widths]))
+        surprises = np.linalg.norm(self._forms[:, : 2 * POINTS], axis=1) * (1 + doubts)
+        self.doubts = doubts + np.square(np.maximum(surprises / (np.median(surprises) + 1e-3) - _UNSURPRISING, 0))
+        self._shifts = _solved(of_shifts, self.doubts, _GAIN * shifts[:, None])
 
-    def warped(self, shape: np.ndarray) -> np.ndarray:
-        """A character's `kai_shape` under the writer's usual warp."""
-        return shape + (_warp_terms(shape) @ self._warp).reshape(shape.shape)
-
-    def expected(self, likeness: Likeness) -> Departures:
-        """How the writer would most likely depart from that."""
-        form, place = _covariances(likeness)
-        forms = (form @ self._forms).view(np.complex64)
-        return Departures((place @ self._shifts).view(np.complex64)[:, 0], forms[:, :POINTS], forms[:, POINTS:].real)
-
-    def framed(self, strokes: np.ndarray, shape: np.ndarray) -> np.ndarray:
-        """`strokes` at the size and place at which the writer would put the character whose `kai_shape` is `shape`."""
-        (centre, own_centre), (radius, own_radius) = _frames([shape, strokes])
-        scale = np.exp(self._scale + _size_terms(radius, len(shape)) @ self._sizing) * radius / own_radius
-        return (strokes - own_centre) * scale + centre + self._centre
+    def forecast(self, character: str) -> Forecast:
+        """How the writer would most likely write `character`."""
+        kai = kai_shape(character)
+        traits = Traits.of(kai)
+        of_forms, of_shifts = _covariances(Likeness.between(traits, self.traits))
+        forms, shifts = (of_forms @ self._forms).view(np.complex64), (of_shifts @ self._shifts).view(np.complex64)
+        usual = Departures(shifts[:, 0], forms[:, :POINTS], forms[:, POINTS:].real)
+        strokes = self.layout.warped(kai) + shifts + usual.forms * traits.size[:, None]
+        return Forecast(kai, traits, usual, strokes)
 
 
-def _frames(shapes: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """Each shape's centre, and its mean distance from there."""
-    centres, variances = zip(*map(moments, shapes), strict=True)
-    return np.array(centres), np.sqrt(np.sum(variances, axis=1) + 1)
-
-
-def _size_terms(radius: float, strokes: int) -> np.ndarray:
-    return np.array([1, np.log(radius / 34), np.log(strokes / 8) / 2])
-
-
-def _warp_terms(shape: np.ndarray) -> np.ndarray:
-    centre, (wide, tall) = moments(shape)
-    points = (shape.ravel() - centre).astype(np.complex64)
-    x, y = points.real, points.imag
-    across, down = (np.exp(np.square(part - _KNOTS[:, None]) / (-2 * _KNOT_REACH**2)) for part in (x, y))
-    aspect = np.clip(np.log((wide + 1) / (tall + 1)), -1, 1)
-    bumps = (across[:, None] * down).reshape(-1, len(x))
-    return np.vstack([np.ones(len(x)), x / 8, y / 8, aspect * x / 16, aspect * y / 16, bumps]).T
-
-
-def _ridge(terms: np.ndarray, values: np.ndarray, weights: np.ndarray, noise: float) -> np.ndarray:
-    weighted = terms.T * weights
-    return np.linalg.solve(weighted @ terms + noise * np.eye(terms.shape[1]), weighted @ values)
+def _steadied(moves: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """Smoothed along each stroke by local straight-line fits, which do not draw its ends in."""
+    apart = lengths[:, :, None] - lengths[:, None]
+    near = np.exp(-np.square(apart / _TREMOR) / 2)
+    first, second = ((near * power).sum(axis=2, keepdims=True) for power in (apart, apart * apart))
+    near *= second + 1e-3 - first * apart
+    return np.einsum("spq,sq->sp", near, moves) / near.sum(axis=2)
 
 
 def _covariances(alike: Likeness) -> tuple[np.ndarray, np.ndarray]:
     """Of strokes' forms, and of their shifts."""
-    form = alike.form * (1 - _FORM_RUN + _FORM_RUN * alike.before) * (1 - _FORM_RUN + _FORM_RUN * alike.after)
-    place = alike.form * (1 - _PLACE_RUN + _PLACE_RUN * alike.before) * (1 - _PLACE_RUN + _PLACE_RUN * alike.after)
-    return form * (1 - _FORM_PLACE + _FORM_PLACE * alike.place), place * (1 - _PLACE_PLACE + _PLACE_PLACE * alike.place)
+    in_runs = alike.form * (1 - _CONTEXT + _CONTEXT * alike.before) * (1 - _CONTEXT + _CONTEXT * alike.after)
+    loosely = in_runs + _KINDRED * np.sqrt(np.sqrt(alike.form))
+    locally = loosely + _NEIGHBOURS * (alike.before + alike.after) - (1 - _SHIFT_PLACE) * in_runs
+    return loosely * (1 - _FORM_PLACE + _FORM_PLACE * alike.place), (1 - _SHIFT_PLACE) * in_runs + locally * alike.place
 
 
-def _solved(covariance: np.ndarray, noise: np.ndarray, values: np.ndarray) -> np.ndarray:
+def _solved(covariance: np.ndarray, doubts: np.ndarray, values: np.ndarray) -> np.ndarray:
     """The weights of a Gaussian process for complex `values`, with real and imaginary parts side by side."""
-    covariance[np.diag_indices(len(noise))] += noise
+    covariance[np.diag_indices(len(doubts))] += _NOISE * (1 + doubts)
     factor = cho_factor(covariance.T, overwrite_a=True, check_finite=False)
-    return cho_solve(factor, values.astype(np.complex64).view(np.float32), check_finite=False)
+    return np.ascontiguousarray(cho_solve(factor, values.astype(np.complex64).view(np.float32), check_finite=False))

@@ -9,13 +9,14 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
+from fontgan_tf.ink.glyph_frame import SIZE
 from fontgan_tf.strokes.lines import steps, unit
 
 # How much each trait tells two strokes apart.
-_HEADING, _OUTLINE, _LENGTH = 0.75, 1.3, 1.0
-_MOVE, _PROPORTION = 3.0, 0.8
-_PLACE = 1 / 24
-_RUN = 0.6  # the share of a run's likeness that depends on its going on for another stroke
+_HEADING, _OUTLINE, _LENGTH = 0.6, 1.0, 0.9
+_MOVE, _PROPORTION = 2.4, 0.8
+_PLACE = 1 / 30
+_RUN = 0.45  # the share of a run's likeness that depends on its going on for another stroke
 _LEAST_LOG = np.float32(-12)  # Products of smaller likenesses would be denormal numbers, which are slow.
 
 
@@ -47,7 +48,9 @@ class Traits:
         span = size + size[following] + np.abs(ways[:, 1:]) / 2
         move = [_MOVE * ways / span, _PROPORTION * np.log(size[following] / size)]
         last = following == np.arange(len(shape))
-        return cls(_vectors(form), _vectors(move), _vectors([_PLACE * (centres - 64 - 64j)]), last, size[:, 0])
+        return cls(
+            _vectors(form), _vectors(move), _vectors([_PLACE * (centres - SIZE / 2 * (1 + 1j))]), last, size[:, 0]
+        )
 
     @classmethod
     def joined(cls, parts: Sequence["Traits"]) -> "Traits":
@@ -61,13 +64,11 @@ class Likeness:
 
     Attributes:
         form, place: of the two strokes themselves.
-        move: of the ways to the strokes after them.
         before, after: of the runs that lead up to them, and that follow them.
     """
 
     form: np.ndarray
     place: np.ndarray
-    move: np.ndarray
     before: np.ndarray
     after: np.ndarray
 
@@ -75,26 +76,29 @@ class Likeness:
     def between(cls, wanted: Traits, written: Traits) -> "Likeness":
         form, place, move = (_bell(getattr(wanted, name), getattr(written, name)) for name in ("form", "place", "move"))
         move *= ~written.last
-        move[-1] = 0
         before, after = np.zeros_like(form), np.zeros_like(form)
         before[0], after[-1] = np.roll(written.last, 1), written.last
         onward, backward = move[:-1, :-1] * form[1:, 1:], move[:-1, :-1] * form[:-1, :-1]
         for row in range(len(form) - 1):
             before[row + 1, 1:] = backward[row] * (1 - _RUN + _RUN * before[row, :-1])
             after[-row - 2, :-1] = onward[-row - 1] * (1 - _RUN + _RUN * after[-row - 1, 1:])
-        return cls(form, place, move, before, after)
+        return cls(form, place, before, after)
+
+
+def unlikeness(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Half the squared distance between each two of a trait's vectors, from one matrix product."""
+    swapped = -vectors
+    swapped[:, -2:] = -vectors[:, :-3:-1]
+    return swapped @ others.T
 
 
 def _vectors(parts: list[np.ndarray]) -> np.ndarray:
-    """Complex columns as real ones, and then half of each row's square and a 1, which `_bell` needs."""
-    values = np.hstack([*parts, np.zeros((len(parts[0]), 1))], dtype=np.complex64).view(np.float32)
+    """Complex columns as real ones, and then minus half of each row's square and a 1, for `unlikeness`."""
+    values = np.concatenate([*parts, np.zeros((len(parts[0]), 1))], axis=1, dtype=np.complex64).view(np.float32)
     values[:, -2], values[:, -1] = np.square(values).sum(axis=1) / -2, 1
     return values
 
 
 def _bell(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """exp(-distance² / 2) between each two, from one matrix product."""
-    swapped = vectors.copy()
-    swapped[:, -2:] = vectors[:, :-3:-1]
-    logs = swapped @ others.T
+    logs = unlikeness(-vectors, others)
     return np.exp(np.maximum(logs, _LEAST_LOG, out=logs), out=logs)

@@ -11,6 +11,7 @@ from fontgan_tf.strokes.lines import TINY, unit
 
 _CELL = 3  # pixels: the skeleton's pixels in one cell become one point
 _INKED, _FAINTEST = 0.45, 0.4  # Ink is darker than the first share of the darkest nearby, taken as at least the second.
+_SPECK = 0.8  # squared pen widths
 _NEARBY = np.ones((9, 9), np.uint8)
 
 
@@ -19,7 +20,7 @@ class Skeleton:
     """The middle of the ink.
 
     Attributes:
-        ink: float32, with faint strokes brought up to 1.
+        ink: float32, with the darkest as 1.
         pen_width: the usual width of its lines, in pixels.
         points: on the centre lines, about `_CELL` pixels apart.
         lengths: how much line each point stands for.
@@ -39,9 +40,14 @@ class Skeleton:
     @classmethod
     def of(cls, image: np.ndarray) -> "Skeleton":
         """`image` is a uint8 glyph."""
-        ink = _blurred(image.astype(np.float32), 0.7)
-        ink /= np.maximum(cv2.dilate(ink, _NEARBY), _FAINTEST * ink.max() + TINY)
-        thin = skeletonize(ink > _INKED)
+        plain = image.astype(np.float32) / max(image.max(), 1)
+        ink = _blurred(plain, 0.7)
+        ink /= np.maximum(cv2.dilate(ink, _NEARBY), _FAINTEST)
+        pen_width = stroke_width(plain)
+        _, blots, measures, _ = cv2.connectedComponentsWithStats((ink > _INKED).view(np.uint8))
+        kept = measures[:, cv2.CC_STAT_AREA] > min(_SPECK * pen_width**2, measures[1:, cv2.CC_STAT_AREA].sum() / 50)
+        kept[0] = False
+        thin = skeletonize(kept[blots])
         y, x = np.nonzero(thin)
         pixels, line = x + 0.5 + 1j * (y + 0.5), thin.astype(np.float32)
 
@@ -57,12 +63,12 @@ class Skeleton:
         cells = np.unique(y // _CELL * image.shape[1] + x // _CELL, return_inverse=True)[1]
         counts = np.bincount(cells)
         points, axes = ((np.bincount(cells, z.real) + 1j * np.bincount(cells, z.imag)) / counts for z in (pixels, axes))
-        return cls(ink, stroke_width(image / max(image.max(), 1)), points, counts * 1.1, axes, tips, headings)
+        return cls(plain, pen_width, points, counts * 1.1, axes, tips, headings)
 
     def darkness(self, points: np.ndarray) -> np.ndarray:
-        """The ink, from 0 to 1, at (rows, columns) complex points."""
-        where = (points - (0.5 + 0.5j)).astype(np.complex64).view(np.float32).reshape(*points.shape, 2)
-        return cv2.remap(self.ink, where, None, cv2.INTER_LINEAR)
+        """The ink, from 0 to 1, at complex points."""
+        where = (points - (0.5 + 0.5j)).astype(np.complex64).view(np.float32).reshape(-1, points.shape[-1], 2)
+        return cv2.remap(self.ink, where, None, cv2.INTER_LINEAR).reshape(points.shape)
 
 
 def _blurred(image: np.ndarray, sigma: float) -> np.ndarray:

@@ -10,7 +10,7 @@ _CANDIDATES, _JUDGES = 500, 400  # characters that may be chosen, and that stand
 
 
 def most_wanted(habits: Habits, count: int, candidates: str, font: str) -> str:
-    """Greedily, the `count` of the first `candidates` that most raise the likeness of `font`'s strokes to written ones."""
+    """Greedily, the `count` of the first `candidates` that bring written strokes nearest to those of `font`."""
     candidates = candidates[: max(_CANDIDATES, count)]
     if not candidates:
         return ""

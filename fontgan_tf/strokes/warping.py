@@ -7,18 +7,23 @@ share out (Sinkhorn's scaling), and with the ends of strokes drawn to the skelet
 import numpy as np
 from scipy.linalg.lapack import sposv
 
+from fontgan_tf.ink.glyph_frame import SIZE
 from fontgan_tf.strokes.lines import TINY, at, moments, spaced, steps, unit
 from fontgan_tf.strokes.skeleton import Skeleton
 
-SPACING = 5.0
-"""Pixels between the points that move."""
+_SPACING = 5.0  # pixels between the points that move
+_MIDDLE = SIZE / 2 * (1 + 1j)
 
 # The warp's parts, each as a variance and a reach in pixels.
-_WHOLE, _COMPONENT, _STROKE, _BEND = (30, 55), (14, 28), (10, 30), (2.5, 8)
-_COMPONENT_STROKES = 3  # Strokes that are further apart than this in writing order move apart more freely.
-_FINEST = 1.7
-_TURN_COST, _SLACK, _NOISE = 2.0, 0.02, 2.0
-_TIP_WEIGHT, _TIP_REACH, _TIP_TURN_COST, _TIP_SLACK = 2.0, 2.5, 2.5, 0.15
+_WHOLE, _COMPONENT, _STROKE, _BEND = (40, 55), (25, 28), (14, 20), (5, 6)
+_COMPONENT_STROKES = 4  # Strokes that are further apart than this in writing order move apart more freely.
+_COARSEST, _FINEST, _ROUNDS = 9.0, 1.4, 16  # how far matches reach, in pixels
+# What a match loses by running another way, the weight of no match at all, and the variance of a match over its reach².
+_TURN_COST, _SLACK, _NOISE = 1.8, 0.004, 1.4
+# The same for ends and tips, whose matches count for more and reach further.
+_TIP_WEIGHT, _TIP_REACH, _TIP_TURN_COST, _TIP_SLACK = 2.0, 1.5, 2.5, 0.15
+_GAP_TURN_COST = 6.0  # in squared pixels
+_LEAST_SPREAD = 25  # squared pixels, so that 一 is not stretched to any height
 _LEAST_LOG = np.float32(-25)  # Smaller weights would be denormal numbers, which are slow.
 
 
@@ -28,15 +33,15 @@ def placed(shape: np.ndarray, skeleton: Skeleton) -> np.ndarray:
     goal = np.average(skeleton.points, weights=skeleton.lengths)
     offsets = skeleton.points - goal
     spread = np.average(np.square([offsets.real, offsets.imag]), axis=1, weights=skeleton.lengths)
-    across, down = np.sqrt((spread + 25) / (variances + 25)).clip(0.4, 2.5)
+    across, down = np.sqrt((spread + _LEAST_SPREAD) / (variances + _LEAST_SPREAD)).clip(0.4, 2.5)
     return goal + (shape - centre).real * across + 1j * (shape - centre).imag * down
 
 
-def warp(shape: np.ndarray, skeleton: Skeleton, coarsest: float, rounds: int) -> np.ndarray:
-    """The (strokes, points) shape on the skeleton. Matches first reach about `coarsest` pixels."""
-    stroke, places = spaced(shape, SPACING, least=3)
+def warp(shape: np.ndarray, skeleton: Skeleton, stiffness: float) -> np.ndarray:
+    """The (strokes, points) shape on the skeleton. At a `stiffness` of 1 it follows the ink closely."""
+    stroke, places = spaced(shape, _SPACING, least=3)
     start = at(shape, places)
-    covariance = _covariance(start, stroke, start, stroke)
+    covariance = _covariance(start, stroke)
     index = np.arange(len(start))
     first, last = np.diff(stroke, prepend=-1) > 0, np.diff(stroke, append=len(shape)) > 0
     before, after = np.where(first, index, index - 1), np.where(last, index, index + 1)
@@ -46,45 +51,48 @@ def warp(shape: np.ndarray, skeleton: Skeleton, coarsest: float, rounds: int) ->
     masses = (skeleton.lengths / skeleton.lengths.sum()).astype(np.float32)
 
     moved, system = start, np.empty_like(covariance)
-    for sigma in np.geomspace(coarsest, _FINEST, rounds):
+    for sigma in np.geomspace(_COARSEST, _FINEST, _ROUNDS):
         tangents = moved[after] - moved[before]
         lengths, tangents = np.abs(tangents) + 1, unit(tangents)
         share = (lengths / lengths.mean()).astype(np.float32)
-        sums = _matches(_stroke_side(moved, tangents**2, sigma, _TURN_COST), ink, share, masses * len(start), _SLACK)
+        sums = _matches(
+            _stroke_side(moved, tangents**2, sigma, _TURN_COST),
+            ink,
+            share,
+            masses * len(start),
+            _SLACK * stiffness**1.5,
+        )
         if len(tips):
             side = _stroke_side(moved[ends], tangents[ends] * outward, sigma + _TIP_REACH, _TIP_TURN_COST)
             sums[ends] += _TIP_WEIGHT * _matches(side, tips, 1, 1, _TIP_SLACK)
         weights = sums[:, 2] + 1e-4
         pulls = (sums[:, :2] - sums[:, 2:] * _pairs(start - _MIDDLE)) / weights[:, None]
         system[:] = covariance
-        system[index, index] += _NOISE * sigma**2 / weights
+        system[index, index] += stiffness * _NOISE * sigma**2 / weights
         forces = sposv(system.T, pulls, lower=True, overwrite_a=True)[1]
         moved = start + (covariance @ forces) @ (1, 1j)
-    owners = np.repeat(np.arange(len(shape)), shape.shape[1])
-    return shape + np.interp(np.arange(len(owners)), places, moved - start).reshape(shape.shape)
+    return shape + np.interp(np.arange(shape.size), places, moved - start).reshape(shape.shape)
 
 
 def gaps(shape: np.ndarray, skeleton: Skeleton) -> tuple[np.ndarray, np.ndarray]:
     """How far each stroke lies from ink that runs its way, and how far each skeleton point lies from each stroke."""
-    stroke, places = spaced(shape, SPACING / 2, least=3)
+    stroke, places = spaced(shape, _SPACING / 2, least=3)
     legs = steps(shape)
     axes = unit(legs[stroke, np.minimum(places.astype(int) - stroke * shape.shape[1], legs.shape[1] - 1)]) ** 2
-    side = _stroke_side(at(shape, places), axes, np.sqrt(0.5), 6.0)
+    side = _stroke_side(at(shape, places), axes, np.sqrt(0.5), _GAP_TURN_COST)
     squares = np.maximum(-(side @ _ink_side(skeleton.points, skeleton.axes).T), 0)
     misses = np.sqrt(np.bincount(stroke, squares.min(axis=1)) / np.bincount(stroke))
     return misses, np.sqrt(np.minimum.reduceat(squares, np.searchsorted(stroke, np.arange(len(shape)))))
-
-
-_MIDDLE = 64 + 64j
 
 
 def _pairs(points: np.ndarray) -> np.ndarray:
     return points.astype(np.complex64).view(np.float32).reshape(-1, 2)
 
 
-def _covariance(points: np.ndarray, strokes: np.ndarray, others: np.ndarray, other_strokes: np.ndarray) -> np.ndarray:
-    squares = np.square(np.abs(points.astype(np.complex64)[:, None] - others.astype(np.complex64)))
-    apart = np.abs(strokes.astype(np.float32)[:, None] - other_strokes.astype(np.float32))
+def _covariance(points: np.ndarray, strokes: np.ndarray) -> np.ndarray:
+    points, strokes = points.astype(np.complex64), strokes.astype(np.float32)
+    squares = np.square(np.abs(points[:, None] - points))
+    apart = np.abs(strokes[:, None] - strokes)
     whole, component, stroke, bend = (
         variance * np.exp(np.maximum(squares * (-0.5 / reach**2), _LEAST_LOG))
         for variance, reach in (_WHOLE, _COMPONENT, _STROKE, _BEND)
