@@ -10,8 +10,9 @@ from .font_maker.style import FontStyle as FontStyle
 from .handwriting.export import export_handwriting as export_handwriting
 from .pages.hand import Hand as Hand
 from .pages.page import Page as Page
-from .pages.page import PageSetup as PageSetup
+from .pages.page_setup import PageSetup as PageSetup
 from .pages.synthesis import synthesise as synthesise
+from .pages.text.document import Document as Document
 from .pages.writer import PageWriter as PageWriter
 from .scans.template.printing import write_template as write_template
 

@@ -22,7 +22,7 @@ def main() -> None:
     for row, (hand, ink, text) in enumerate(LINES):
         setup = PageSetup(ruled=True, ink=ink, line_height=8, margin=10)
         (page,) = PageWriter(Hand.built_in(hand)).pages(text, setup, seed=row)
-        top = round((setup.baselines[0] - 6) * setup.pixels_per_mm)
+        top = round((page.sheet.baselines[0] - 6) * setup.pixels_per_mm)
         box = (0, top, round(WIDTH * setup.pixels_per_mm), top + round(9.5 * setup.pixels_per_mm))
         rows.append(page.image().convert("RGB").crop(box))
     picture = Image.new("RGB", (rows[0].width, sum(row.height for row in rows)))

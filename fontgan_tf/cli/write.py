@@ -1,14 +1,18 @@
 """`fontgan write` and `fontgan synth`: pages, and training data for recognisers, in the style of samples."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fontgan_tf.cli.common import Encoding, beside, warn
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import atomic_file, check_writable, protecting, read_text
-from fontgan_tf.progress import progress_bars
+from fontgan_tf.progress import Progress, progress_bars
+
+if TYPE_CHECKING:
+    from fontgan_tf.pages.hand import Hand
+    from fontgan_tf.pages.writer import Written
 
 Seed = Annotated[int, typer.Option(min=0, help="Another seed gives the same hand on another day.")]
 
@@ -33,64 +37,123 @@ def write(
     samples: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[SAMPLE]...", help="Photos or scans of a few lines, or images of words, by one writer."
+            metavar="[SAMPLE]...",
+            help="Photos or scans of Chinese or Latin writing, a filled template, a font, or a saved hand or style.",
         ),
     ] = None,
     text: Annotated[str | None, typer.Option(help="The text to write.")] = None,
-    text_file: Annotated[Path | None, typer.Option(help="A plain text file to write.")] = None,
+    text_file: Annotated[Path | None, typer.Option(help="A plain text, Markdown (.md) or Word (.docx) file.")] = None,
     encoding: Encoding = None,
     reflow: Annotated[bool, typer.Option("--reflow", help="Join the lines of each paragraph first.")] = False,
+    sample_text: Annotated[
+        str | None, typer.Option(metavar="TEXT|FILE", help="What the samples say, for writing that is hard to read.")
+    ] = None,
     hand: Annotated[
-        str | None,
+        list[str] | None,
         typer.Option(
-            help="With no sample, a built-in hand: casual, cursive, neat, round, italic, hasty, fine, marker."
+            help="A built-in hand for a script that has no sample. "
+            "Latin: casual, cursive, neat, round, italic, hasty, fine, marker. "
+            "Chinese: gel, ballpoint, fountain, running."
         ),
     ] = None,
-    ink: Annotated[str, typer.Option(help="A colour's name, or such as '#1a2f8f'.")] = "blue",
-    ruled: Annotated[bool, typer.Option("--ruled/--plain", help="The kind of paper.")] = False,
+    save_hand: Annotated[
+        list[Path] | None,
+        typer.Option(help="Keep the samples' hand, to give as a sample: Latin .hand, Chinese .style."),
+    ] = None,
+    ink: Annotated[
+        str | None, typer.Option(help="A colour's name, or such as '#1a2f8f'. Default: a Chinese sample's, or blue.")
+    ] = None,
+    paper: Annotated[str, typer.Option(help="plain, ruled, squared (composition paper) or tianzige.")] = "plain",
+    ruled: Annotated[bool, typer.Option("--ruled/--plain", help="Short for --paper ruled.")] = False,
+    paper_photo: Annotated[Path | None, typer.Option(help="A photo of a sheet to write on, along its lines.")] = None,
+    vertical: Annotated[bool, typer.Option("--vertical", help="Write in columns, from the right.")] = False,
+    indent: Annotated[int, typer.Option(help="Of a Chinese paragraph, in hanzi.")] = 2,
     size: Annotated[str, typer.Option(help="The paper's size: a4, a5 or letter.")] = "a4",
     line_height: Annotated[float, typer.Option(help="In millimetres. The writing's size follows it.")] = 9.0,
     margin: Annotated[float, typer.Option(help="In millimetres.")] = 20.0,
     dpi: Annotated[int, typer.Option(help="The ink's resolution.")] = 200,
+    transparent: Annotated[bool, typer.Option("--transparent", help="Leave out the white of the paper.")] = False,
+    scanned: Annotated[bool, typer.Option("--scanned", help="Make the page look scanned.")] = False,
+    single_line: Annotated[
+        bool, typer.Option("--single-line", help="An SVG of the pen's paths in stroke order, for a plotter.")
+    ] = False,
     variation: Annotated[float, typer.Option(help="Unevenness: 0 none, 1 natural, 2 hurried.")] = 1.0,
     seed: Seed = 0,
     weights: Weights = None,
 ) -> None:
-    """Write a text on pages, in the style of a sample of handwriting. Imitate a person only with their consent."""
-    from fontgan_tf.pages import layout
-    from fontgan_tf.pages.formats import page_file, saver_for
-    from fontgan_tf.pages.hand import Hand
-    from fontgan_tf.pages.latin.spelling import describe
-    from fontgan_tf.pages.page import PageSetup
-    from fontgan_tf.pages.writer import PageWriter, writable_text
-    from fontgan_tf.scans.intake import REFERENCES_SHEET
+    """Write a Chinese or Latin text on pages, in the hand of a sample. Imitate a person only with their consent."""
+    from fontgan_tf.glyphs.character_sets import names_a_file
+    from fontgan_tf.pages.casting import checked
+    from fontgan_tf.pages.formats import saver_for
+    from fontgan_tf.pages.hand_files import checked_suffix
+    from fontgan_tf.pages.page_setup import PageSetup
+    from fontgan_tf.pages.papers import sheet_for
+    from fontgan_tf.pages.text.document import Document
+    from fontgan_tf.pages.writer import PageWriter
 
     if (text is None) == (text_file is None):
         raise FontganError("give the text with either --text or --text-file")
-    if samples and hand:
-        raise FontganError("give either samples or --hand, not both")
-    saver_for(output)
-    setup = PageSetup(size, ruled, ink, line_height, margin, dpi, variation)
-    content = read_text(text_file, encoding) if text_file else text or ""
-    content = writable_text(layout.reflow(content) if reflow else content, setup, str(text_file or "the text"))
-    style = Hand.from_samples(*samples) if samples else Hand.built_in(hand)
-    warn(*style.rejected)
+    if not samples and (sample_text or save_hand):
+        raise FontganError("--sample-text and --save-hand need a sample")
+    layout = (paper, paper_photo, vertical, indent, transparent, scanned, single_line)
+    setup = PageSetup(size, ruled, ink, line_height, margin, dpi, variation, *layout)
+    saver_for(output, setup)
+    for path in save_hand or ():
+        checked_suffix(path)
+        check_writable(path)
+    document = Document.read(text_file, encoding) if text_file else Document(text or "")
+    document = checked(document.reflowed() if reflow else document, sheet_for(setup))
+    transcript = Path(sample_text) if sample_text and names_a_file(sample_text) else None
 
-    with protecting([text_file, weights, *style.files]):
+    with protecting([text_file, transcript, weights, paper_photo, *(samples or ())]):
         check_writable(output)
         with progress_bars() as progress:
-            written = PageWriter(style, weights).write(content, output, setup, seed, progress)
-        first, last = written.files[0], written.files[-1]
-        typer.echo(f"Wrote {written.pages} page{'s' * (written.pages > 1)}: {first}" + f" to {last}" * (last != first))
+            said = read_text(transcript, encoding) if transcript else sample_text
+            style = _hand(samples or [], hand or [], said, progress)
+            with protecting(style.files):
+                for path in save_hand or ():
+                    style.save(path)
+                written = PageWriter(style, weights).write(document, output, setup, seed, progress)
+        warn(*style.rejected)
+        _report(written, output)
         if samples:
-            sheet = beside(output, REFERENCES_SHEET)
-            with atomic_file(sheet, REFERENCES_SHEET) as partial:
-                style.sheet().save(partial)
-            typer.echo(f"The words that the style was taken from: {sheet}")
+            with protecting(style.files):
+                _save_references(style, output)
+
+
+def _hand(samples: list[Path], names: list[str], text: str | None, progress: Progress) -> "Hand":
+    from fontgan_tf.pages.hand import Hand
+
+    named = [Hand.built_in(name) for name in names]
+    hand = Hand.from_samples(*samples, text=text, progress=progress) if samples else Hand()
+    for name, other in zip(names, named, strict=True):
+        if other.scripts[0] in hand.scripts:
+            raise FontganError(f"--hand {name}: a hand for that script is given already; leave one out")
+        hand += other
+    return hand
+
+
+def _report(written: "Written", output: Path) -> None:
+    from fontgan_tf.pages.formats import page_file
+    from fontgan_tf.pages.latin.spelling import describe
+
+    first, last = written.files[0], written.files[-1]
+    typer.echo(f"Wrote {written.pages} page{'s' * (written.pages > 1)}: {first}" + f" to {last}" * (last != first))
+    if written.non_commercial:
+        typer.echo("The weights that wrote its Latin were trained on IAM, and are for non-commercial research only.")
     if output.suffix.lower() != ".pdf" and (other := page_file(output, written.pages + 1)).exists():
         warn(f"{other} was there before, and is not a page of this text")
     if written.unwritable:
-        warn(f"an empty box stands for each of these, which the model cannot write: {describe(written.unwritable)}")
+        warn(f"an empty box stands for each of these, which the hand cannot write: {describe(written.unwritable)}")
+
+
+def _save_references(hand: "Hand", output: Path) -> None:
+    from fontgan_tf.scans.intake import REFERENCES_SHEET
+
+    sheet = beside(output, REFERENCES_SHEET)
+    with atomic_file(sheet, REFERENCES_SHEET) as partial:
+        hand.sheet().save(partial)
+    typer.echo(f"What the hand was taken from: {sheet}")
 
 
 def synth(

@@ -1,103 +1,29 @@
-"""The paper that is written on, and a written page."""
+"""A written page, and its picture."""
 
-from dataclasses import dataclass
+import zlib
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
+import cv2
 import numpy as np
-from PIL import Image, ImageColor
+from PIL import Image
 
-from fontgan_tf.errors import FontganError
+from fontgan_tf.pages.page_setup import PageSetup
+from fontgan_tf.pages.papers import sheet_for
+from fontgan_tf.pages.sheet import GROUNDS, Sheet
 
-Colour = tuple[int, int, int]
-
-PAPER_SIZES = {"a4": (210.0, 297.0), "a5": (148.0, 210.0), "letter": (215.9, 279.4)}
-INKS = {"black": "#16161c", "blue": "#1a2f8f", "red": "#b01e23", "green": "#14643c"}
-"""Pens' colours, which take the place of the harsh CSS colours of these names."""
-
-MM_PER_INCH = 25.4
-PITCH = 62.0
-"""The generator's pixels from one line to the next."""
-
-RULE_WIDTH = 0.2
-PAPER, RULE, MARGIN_RULE = (255, 255, 255), (170, 198, 226), (232, 160, 160)
-_LIMITS = {"line_height": (4, 30), "margin": (5, 50), "dpi": (72, 600), "variation": (0, 2)}
-_SHADES = 32
-
-
-@dataclass(frozen=True)
-class PageSetup:
-    """How pages look.
-
-    Attributes:
-        size: "a4", "a5" or "letter".
-        ruled: Whether the paper has lines and a margin rule.
-        ink: A colour's name, or such as "#1a2f8f".
-        line_height: Millimetres from one line to the next. The writing's size follows it.
-        margin: Millimetres on each side.
-        dpi: The resolution of the ink.
-        variation: How uneven the writing is: 0 for not at all, 1 for naturally, 2 for hurriedly.
-    """
-
-    size: str = "a4"
-    ruled: bool = False
-    ink: str = "blue"
-    line_height: float = 9.0
-    margin: float = 20.0
-    dpi: int = 200
-    variation: float = 1.0
-
-    def __post_init__(self) -> None:
-        if self.size.lower() not in PAPER_SIZES:
-            raise FontganError(f"the paper size must be one of {', '.join(PAPER_SIZES)}, not {self.size!r}")
-        for name, (least, most) in _LIMITS.items():
-            if not least <= (value := getattr(self, name)) <= most:
-                raise FontganError(f"the {name.replace('_', ' ')} must be from {least} to {most}, not {value}")
-        _ = self.colour
-
-    @property
-    def colour(self) -> Colour:
-        try:
-            red, green, blue = ImageColor.getrgb(INKS.get(self.ink.lower(), self.ink))[:3]
-        except ValueError as error:
-            raise FontganError(f"the ink must be a colour, such as blue or #1a2f8f, not {self.ink!r}") from error
-        return min(red, 255), min(green, 255), min(blue, 255)
-
-    @property
-    def millimetres(self) -> tuple[float, float]:
-        return PAPER_SIZES[self.size.lower()]
-
-    @property
-    def pixels_per_mm(self) -> float:
-        return self.dpi / MM_PER_INCH
-
-    @property
-    def unit(self) -> float:
-        """The size in millimetres of one of the generator's pixels."""
-        return self.line_height / PITCH
-
-    @property
-    def text_width(self) -> float:
-        """In the generator's pixels."""
-        return (self.millimetres[0] - 2 * self.margin) / self.unit
-
-    @property
-    def baselines(self) -> list[float]:
-        """Each line's distance in millimetres from the top."""
-        count = int((self.millimetres[1] - 2 * self.margin) / self.line_height)
-        return [self.margin + self.line_height * (row + 0.8) for row in range(count)]
-
-    @property
-    def rules(self) -> list[tuple[Colour, tuple[float, float, float, float]]]:
-        """The colour of each printed line, and its left, top, right and bottom in millimetres."""
-        if not self.ruled:
-            return []
-        (width, height), x = self.millimetres, self.margin - 3
-        across = [(RULE, (0.0, y, width, y + RULE_WIDTH)) for y in self.baselines]
-        return [*across, (MARGIN_RULE, (x, 0.0, x + RULE_WIDTH, height))]
+_DROPPED_BITS = 3
+_SHADES = 256 >> _DROPPED_BITS  # of ink, on each of the grounds
+_SCAN_TINT = np.array([0.975, 0.968, 0.945])
+_SCAN_SKEW = 0.35  # degrees, at most
+_SCAN_BLUR = 0.06  # millimetres
+_SCAN_GRAIN, _SCAN_SHADING = 0.012, 0.011  # deviations of the light, from pixel to pixel and across the page
+_GRAIN_TILE = 509
 
 
 class TextRun(NamedTuple):
-    """A piece of the user's text and where it is written, in millimetres."""
+    """A piece of the user's text and where it is written, in millimetres on the level sheet."""
 
     text: str
     left: float
@@ -107,26 +33,94 @@ class TextRun(NamedTuple):
 
 @dataclass(frozen=True)
 class Page:
-    """A written page: its uint8 `ink`, 255 on paper 0, and its words, line by line."""
+    """A written page.
+
+    Attributes:
+        ink: uint8, 255 on paper 0.
+        lines: Its text, line by line.
+        setup: How it looks.
+        strokes: With `single_line`, the pen's paths in writing order, each as (n, 2) millimetres from the top left.
+
+    >>> from fontgan_tf import PageWriter
+    >>> page = next(PageWriter().pages("你好", PageSetup("a5", dpi=72)))
+    >>> page.text, page.image().size
+    ('你好', (420, 595))
+    """
 
     ink: np.ndarray
     lines: list[list[TextRun]]
     setup: PageSetup
+    strokes: list[np.ndarray] = field(default_factory=list, repr=False)
 
     @property
     def text(self) -> str:
+        """What is written, with a newline after each line but the last."""
         return "\n".join("".join(run.text for run in line) for line in self.lines)
 
+    @cached_property
+    def sheet(self) -> Sheet:
+        """Where its lines lie."""
+        return sheet_for(self.setup)
+
+    @property
+    def is_photographic(self) -> bool:
+        """Whether its picture has a photo's or a scan's many colours."""
+        return self.setup.scanned or bool(self.setup.paper_photo and not self.setup.transparent)
+
     def image(self) -> Image.Image:
-        """The page in its colours, as a palette image."""
-        grounds = [PAPER, RULE, MARGIN_RULE]
-        indices = self.ink // (256 // _SHADES)
-        for colour, box in self.setup.rules:
-            left, top, right, bottom = np.array(box) * self.setup.pixels_per_mm
-            rows = slice(round(top), round(top) + max(1, round(bottom - top)))
-            columns = slice(round(left), round(left) + max(1, round(right - left)))
-            indices[rows, columns] = indices[rows, columns] % _SHADES + _SHADES * grounds.index(colour)
-        palette = np.concatenate([np.linspace(ground, self.setup.colour, _SHADES) for ground in grounds])
-        image = Image.fromarray(indices)
-        image.putpalette(np.rint(palette).astype(np.uint8).tobytes())
+        """The page in its colours: RGBA if it is transparent, RGB if it is photographic, and else with a palette."""
+        if self.setup.transparent:
+            return self.in_palette().convert("RGBA")
+        if not self.is_photographic:
+            return self.in_palette()
+        photo = self.sheet.photo
+        picture = self._on(self.sheet.turned(photo.picture)) if photo else np.asarray(self.in_palette().convert("RGB"))
+        return Image.fromarray(self._scanned(picture) if self.setup.scanned else picture)
+
+    def in_palette(self) -> Image.Image:
+        """The ink and the printed lines alone. On a transparent page the palette has an alpha channel."""
+        image, transparent = Image.fromarray(self.indices()), self.setup.transparent
+        image.putpalette(self.palette(transparent).tobytes(), "RGBA" if transparent else "RGB")
         return image
+
+    def indices(self) -> np.ndarray:
+        """Each pixel's place in the `palette`. Bare paper is 0."""
+        shades = self.ink >> _DROPPED_BITS
+        return shades + self.sheet.grounds * _SHADES if self.sheet.rules else shades
+
+    def palette(self, transparent: bool) -> np.ndarray:
+        """The uint8 colours from each of the paper's to the ink's. If `transparent`, the white gives way to alpha."""
+        grounds = np.array([(*ground, 255) for ground in GROUNDS])
+        if transparent:
+            grounds[0] = (*self.setup.colour, 0)
+        colours = np.rint(np.linspace(grounds, (*self.setup.colour, 255), _SHADES, axis=1)).astype(np.uint8)
+        return colours.reshape(-1, 4)[:, : 3 + transparent]
+
+    def placed(self, line: list[TextRun]) -> tuple[np.ndarray, np.ndarray, list[TextRun]] | None:
+        """Where a line starts on the finished page, its direction, and its runs measured from there; None if blank."""
+        if not line:
+            return None
+        left, right, baseline = line[0].left, line[-1].right, line[0].baseline
+        start, end = self.sheet.place(np.array([(left, baseline), (right, baseline)]))
+        length = float(np.hypot(*(end - start)))
+        scale = length / (right - left)
+        runs = [TextRun(run.text, (run.left - left) * scale, (run.right - left) * scale, 0) for run in line]
+        return start, (end - start) / length, runs
+
+    def _on(self, photo: np.ndarray) -> np.ndarray:
+        """Ink filters the light, so the photo's shadows fall on it too."""
+        filters = np.rint(np.linspace((255, 255, 255), self.setup.colour, 256)).astype(np.uint8)
+        return cv2.multiply(photo, cv2.LUT(cv2.merge([self.ink] * 3), filters[None]), scale=1 / 255)
+
+    def _scanned(self, picture: np.ndarray) -> np.ndarray:
+        height, width = picture.shape[:2]
+        rng = np.random.default_rng(zlib.crc32(self.ink))
+        skew = cv2.getRotationMatrix2D((width / 2, height / 2), rng.uniform(-_SCAN_SKEW, _SCAN_SKEW), 1)
+        picture = cv2.warpAffine(picture, skew, (width, height), borderMode=cv2.BORDER_REPLICATE)
+        picture = cv2.GaussianBlur(picture, (0, 0), _SCAN_BLUR * self.setup.pixels_per_mm)
+        # The light is kept in bytes, with 200 for full, so that it can be brighter than that too.
+        shading = 200 * _SCAN_TINT * rng.normal(1, _SCAN_SHADING, (4, 3, 1))
+        light = cv2.resize(np.rint(shading).astype(np.uint8), (width, height), interpolation=cv2.INTER_CUBIC)
+        grain = np.rint(rng.normal(0, 200 * _SCAN_GRAIN, (_GRAIN_TILE,) * 2)).astype(np.int8)
+        grain = cv2.copyMakeBorder(grain, 0, height, 0, width, cv2.BORDER_WRAP)[:height, :width]
+        return cv2.multiply(picture, cv2.add(light, cv2.merge([grain] * 3), dtype=cv2.CV_8U), scale=1 / 200)

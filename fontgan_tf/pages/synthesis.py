@@ -19,7 +19,6 @@ from fontgan_tf.ink.strokes import thicken
 from fontgan_tf.pages.hand import Hand
 from fontgan_tf.pages.latin.hand import LatinHand
 from fontgan_tf.pages.latin.spelling import clean, describe, unwritable
-from fontgan_tf.pages.layout import Typesetter
 from fontgan_tf.progress import Progress, silent
 
 MAX_IMAGES = 10_000_000
@@ -72,7 +71,11 @@ def synthesise(
         raise FontganError(f"the height must be from {HEIGHTS[0]} to {HEIGHTS[1]} pixels, not {height}")
     if seed < 0:
         raise FontganError(f"the seed must not be negative, but is {seed}")
-    latin = [hand.latin for hand in hands] or [LatinHand.built_in(name) for name in LatinHand.built_in_names()]
+    if not all(hand.latin for hand in hands):
+        raise FontganError("words for a recogniser are written in Latin hands only, and one of these is Chinese")
+    latin = [hand.latin for hand in hands if hand.latin] or [
+        LatinHand.built_in(name) for name in LatinHand.built_in_names()
+    ]
 
     with (
         protecting([weights, *(file for hand in hands for file in hand.files)]),
@@ -147,13 +150,13 @@ def _images(
     """The style, the label's index and the ink of each image. A style depends on the seed and its own number alone."""
     from fontgan_tf.handwriting.scribe import load_scribe
     from fontgan_tf.pages.latin.inking import LINE_ROWS, Inker
+    from fontgan_tf.pages.latin_script import single_line
 
     scribe = load_scribe(weights)
     for style in range(styles):
         rng = np.random.default_rng([seed, style])
         inker = Inker(scribe, hands[style] if style < len(hands) else invent_hand(hands, rng))
-        typesetter = Typesetter(inker.advances, 1.0, rng)
         for start in range(0, len(labels), _CHUNK):
-            lines = [typesetter.single_line(label) for label in labels[start : start + _CHUNK]]
+            lines = [single_line(inker, label, 1.0, rng) for label in labels[start : start + _CHUNK]]
             for index, ink in enumerate(inker.ink(lines, height / LINE_ROWS, 1.0, rng), start):
                 yield style, index, np.pad(trim(ink), ((0, 0), (_BORDER, _BORDER)))

@@ -1,0 +1,1 @@
+"""Chinese hands, and writing with them a character at a time."""

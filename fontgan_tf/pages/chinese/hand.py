@@ -1,0 +1,143 @@
+"""A hand that writes a character at a time: what every kind of it has in common."""
+
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from fontgan_tf.errors import FontganError
+from fontgan_tf.files import PathLike
+from fontgan_tf.fonts.face import HANZI, kai
+from fontgan_tf.fonts.glyph import UNITS_PER_PIXEL
+from fontgan_tf.fonts.lettering import Lettering
+from fontgan_tf.fonts.symbols import LATIN_WEIGHT, Symbols
+from fontgan_tf.ink.glyph_frame import SIZE, Frame
+from fontgan_tf.ink.sheets import tile
+from fontgan_tf.ink.strokes import stroke_width, thicken
+from fontgan_tf.pages.chinese.signs import LETTER_SCALE, Sign
+from fontgan_tf.pages.pen_paths import trace_paths
+from fontgan_tf.scans.notes.habits import PageHabits
+
+SPECIMEN = "永我家道事起看想得没花明"
+
+Occurrence = tuple[str, int]
+"""A hanzi, and which of the hand's ways to write it is meant."""
+
+_KEPT_PICTURES = 3000  # 48 MB
+_BOX_CORNER = 28
+
+
+class ChineseHand(ABC):
+    """Pictures are in the glyph frame. A subclass supplies the hanzi, and the rest is made to suit them.
+
+    Attributes:
+        ways: How many ways it has to write a hanzi. After that they come round again.
+        looseness: How strongly its pictures are warped. A hand with few ways needs more.
+        habits: What the writer's own page measures, if there was one.
+        has_letters: Whether its Latin letters are its own.
+        rejected: A message for each sample that could not be used.
+        files: What it was made from, which no page in this hand may replace.
+    """
+
+    ways = 1
+    looseness = 1.0
+    habits: PageHabits | None = None
+    has_letters = True
+    rejected: Sequence[str] = ()
+    files: Sequence[Path] = ()
+
+    def __init__(self) -> None:
+        self._pictures: dict[Occurrence, np.ndarray] = {}
+        self._signs: dict[str, Sign | None] = {}
+        self._writable: dict[str, bool] = {}
+
+    @abstractmethod
+    def draw(self, occurrences: Sequence[Occurrence]) -> Iterable[np.ndarray]:
+        """A new picture of each of these hanzi, all of which it has."""
+
+    @abstractmethod
+    def has_hanzi(self, character: str) -> bool:
+        """Whether it can draw this hanzi."""
+
+    @cached_property
+    def lettering(self) -> Lettering:
+        """The weight and slant of its writing. Borrowed letters always come from a handwritten face."""
+        measured = Lettering.beside(np.stack(self.pictures([(each, 0) for each in SPECIMEN])), UNITS_PER_PIXEL)
+        return Lettering("hand", measured.weight, measured.slant)
+
+    @property
+    def pen(self) -> float:
+        """The width of a stroke in pixels."""
+        return self.lettering.weight / UNITS_PER_PIXEL
+
+    def can_write(self, character: str) -> bool:
+        """Whether it has a hanzi or a sign for this."""
+        if character not in self._writable:
+            is_hanzi = HANZI.match(character)
+            self._writable[character] = self.has_hanzi(character) if is_hanzi else self.sign(character) is not None
+        return self._writable[character]
+
+    def pictures(self, occurrences: Sequence[Occurrence]) -> list[np.ndarray]:
+        """What `draw` gives, with the latest remembered."""
+        known = self._pictures if len(self._pictures) < _KEPT_PICTURES else {}
+        if new := [each for each in dict.fromkeys(occurrences) if each not in known]:
+            known.update(zip(new, self.draw(new), strict=True))
+        self._pictures = known
+        return [known[each] for each in occurrences]
+
+    def centre_lines(self, occurrence: Occurrence) -> list[np.ndarray]:
+        """The (n, 2) paths of the pen through a hanzi: Kai's strokes in their order, fitted to its picture."""
+        from fontgan_tf.strokes.fitting import fit
+        from fontgan_tf.strokes.kai import has_strokes
+
+        character, (picture,) = occurrence[0], self.pictures([occurrence])
+        return list(fit(character, picture).lines) if has_strokes(character) else trace_paths(picture)
+
+    def sign(self, character: str) -> Sign | None:
+        """A letter, digit, mark or symbol in this hand's pen, or None if there is none for the character."""
+        if character not in self._signs:
+            self._signs[character] = self.draw_sign(character)
+        return self._signs[character]
+
+    def draw_sign(self, character: str, written: np.ndarray | None = None) -> Sign | None:
+        """A new `sign`, from the writer's own if it is `written`, or else from an open face."""
+        own = {} if written is None else {character: written}
+        if glyph := self._symbols.draw(character, own).get(character):
+            return Sign.of_glyph(glyph)
+        # Kai's Cyrillic is plainly print, and would pass a Russian text off as writable.
+        if unicodedata.name(character, "").startswith("CYRILLIC") or not kai().drawn(character):
+            return None
+        smaller = Frame(LETTER_SCALE, *[SIZE / 2 * (1 - LETTER_SCALE)] * 2)
+        return Sign.of_picture(smaller.apply(self.from_kai(character, self.pen / LETTER_SCALE)))
+
+    @cached_property
+    def box(self) -> Sign:
+        """What stands for a character that cannot be written."""
+        outer, inner = _BOX_CORNER, _BOX_CORNER + round(self.pen)
+        picture = np.zeros((SIZE, SIZE), np.uint8)
+        picture[outer:-outer, outer:-outer] = 255
+        picture[inner:-inner, inner:-inner] = 0
+        return Sign.of_picture(picture)
+
+    def sheet(self) -> Image.Image:
+        """A picture of what the hand was taken from, or of what it writes."""
+        return tile([self.pictures([(each, 0) for each in SPECIMEN])])
+
+    def save(self, path: PathLike) -> None:
+        """Stores the hand as a style."""
+        raise FontganError(f"{path}: only a Chinese hand from samples can be saved")
+
+    @staticmethod
+    def from_kai(character: str, pen: float) -> np.ndarray:
+        """Kai's picture of a character that it has, with strokes of about this width."""
+        (picture,) = kai().render(character)[1]
+        return thicken(picture, pen - stroke_width(picture))
+
+    @cached_property
+    def _symbols(self) -> Symbols:
+        # Signs are drawn smaller, but with the same pen.
+        return Symbols(Lettering("hand", self.lettering.weight / LETTER_SCALE / LATIN_WEIGHT, self.lettering.slant))

@@ -1,0 +1,65 @@
+"""A Chinese hand from samples or a saved style: the writer's own copies and strokes, or the network's drawing."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from PIL import Image
+
+from fontgan_tf.errors import Message
+from fontgan_tf.files import PathLike
+from fontgan_tf.font_maker.samples import Samples, read_samples
+from fontgan_tf.font_maker.style import FontStyle
+from fontgan_tf.fonts.face import kai
+from fontgan_tf.pages.chinese.hand import ChineseHand, Occurrence
+from fontgan_tf.pages.chinese.signs import Sign
+from fontgan_tf.progress import Progress
+from fontgan_tf.scans.sample_files import sample_files
+from fontgan_tf.strokes.kai import has_strokes
+
+_OWN_WAYS = 12  # Later covers of a character are made of ever poorer pieces.
+
+
+class StyleHand(ChineseHand):
+    """The hand of a `style`, made from these `files`, and from these `samples` if they are at hand."""
+
+    def __init__(self, style: FontStyle, files: Sequence[Path] = (), samples: Samples | None = None) -> None:
+        super().__init__()
+        self._style, self._samples, self.files = style, samples, files
+        self.habits, self.has_letters = style.habits, any(each.isascii() and each.isalpha() for each in style.own)
+        self.ways, self.looseness = (_OWN_WAYS, 0.6) if style.composer else (1, 1.3)
+        self.rejected = (
+            [Message("{where}: {reason}", where=where, reason=reason) for where, reason in samples.rejected]
+            if samples
+            else []
+        )
+
+    @classmethod
+    def from_samples(cls, paths: Sequence[Path], text: str | None, progress: Progress) -> Self:
+        """The hand in pictures of hanzi. Tuning would take minutes, and is left to `fontgan font --save-style`."""
+        samples = read_samples(paths, text, progress)
+        return cls(FontStyle.from_samples(samples, tune=False, progress=progress), sample_files(paths), samples)
+
+    def has_hanzi(self, character: str) -> bool:
+        composable = self._style.composer and has_strokes(character)
+        return bool(composable or character in self._style.written or kai().drawn(character))
+
+    def draw(self, occurrences: Sequence[Occurrence]) -> Iterable[np.ndarray]:
+        characters, ways = zip(*occurrences, strict=True)
+        return self._style.glyphs("".join(characters), ways)
+
+    def centre_lines(self, occurrence: Occurrence) -> list[np.ndarray]:
+        composer = self._style.composer
+        if composer and composer.can_compose(occurrence[0]):
+            return composer.centre_lines(*occurrence)
+        return super().centre_lines(occurrence)
+
+    def draw_sign(self, character: str, written: np.ndarray | None = None) -> Sign | None:
+        return super().draw_sign(character, self._style.own.get(character))
+
+    def sheet(self) -> Image.Image:
+        return self._samples.contact_sheet() if self._samples else super().sheet()
+
+    def save(self, path: PathLike) -> None:
+        self._style.save(path)

@@ -1,0 +1,1 @@
+"""A photo of the user's own sheet as paper."""

@@ -1,0 +1,78 @@
+"""Reading the paragraphs of a .docx file."""
+
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import docx
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.text.paragraph import Paragraph
+from docx.text.run import Run
+
+from fontgan_tf.errors import FontganError
+from fontgan_tf.files import MAX_TEXT_BYTES, PathLike, naming_os_errors
+from fontgan_tf.pages.text.formatting import ALIGNMENTS, Block, Formatted, Mark, TextBuilder
+
+MAX_UNPACKED_BYTES = 200_000_000
+
+_ALIGNMENTS = {WD_ALIGN_PARAGRAPH.CENTER: ALIGNMENTS["center"], WD_ALIGN_PARAGRAPH.RIGHT: ALIGNMENTS["right"]}
+_HEADINGS = {"Title": 1} | {f"Heading {level}": level for level in range(1, 10)}
+# Word stores a text box twice, inside the paragraph that it floats over.
+_IN_THE_FLOW = "[not(ancestor::w:txbxContent or ancestor::w:moveFrom)]"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, SyntaxError, AttributeError, RuntimeError)
+
+
+def read_docx(path: PathLike) -> Formatted:
+    """Its paragraphs, those in tables too, with their headings, alignment, list marks, underlines and strike-outs."""
+    text = TextBuilder()
+    try:
+        with naming_os_errors(path, "read"), zipfile.ZipFile(path) as archive:
+            sizes = {member.filename: member.file_size for member in archive.infolist()}
+            markup = sum(size for name, size in sizes.items() if name.endswith((".xml", ".rels")))
+            if markup > MAX_TEXT_BYTES or sum(sizes.values()) > MAX_UNPACKED_BYTES:
+                raise FontganError(
+                    "{path}: unpacks to more than the limit of {text} MB of text or {whole} MB in all",
+                    path=path,
+                    text=MAX_TEXT_BYTES // 10**6,
+                    whole=MAX_UNPACKED_BYTES // 10**6,
+                )
+            for piece in _pieces(docx.Document(str(path))):
+                text.add(*piece)
+    except _DAMAGE as error:
+        raise FontganError(f"{path}: damaged, locked with a password, or not a .docx file") from error
+    return text.finish()
+
+
+def _pieces(file: Any) -> Iterator[tuple[str, Mark, Block]]:
+    counts: Counter[tuple[str, str]] = Counter()
+    styles: dict[str | None, Any] = {}  # Looking one up goes through them all.
+    for element in file.element.body.xpath(f".//w:p{_IN_THE_FLOW}"):
+        paragraph = Paragraph(element, file)
+        style = styles[element.style] = styles.get(element.style) or paragraph.style
+        label = _list_label(file, [element, style.element], counts)
+        alignment = style.paragraph_format.alignment if paragraph.alignment is None else paragraph.alignment
+        block = Block(_HEADINGS.get(style.name, 0), _ALIGNMENTS.get(alignment), flush=bool(label))
+        yield label, Mark.NONE, block
+        for run in (Run(each, paragraph) for each in element.xpath(f".//w:r{_IN_THE_FLOW}")):
+            struck = run.font.strike or run.font.double_strike
+            if not run.font.hidden:
+                yield run.text, Mark(Mark.UNDERLINE * bool(run.underline) + Mark.STRIKE * bool(struck)), block
+        yield "\f" if element.xpath(".//w:br[@w:type='page']") else "\n", Mark.NONE, block
+
+
+def _list_label(file: Any, elements: list[Any], counts: Counter[tuple[str, str]]) -> str:
+    """The bullet or number that Word would put before a paragraph, by its own properties or its style's."""
+    numbers, levels = (
+        [value for element in elements for value in element.xpath(f"w:pPr/w:numPr/w:{name}/@w:val")]
+        for name in ("numId", "ilvl")
+    )
+    if not numbers or numbers[0] == "0":
+        return ""
+    number, level = str(int(numbers[0])), str(int(levels[0]) if levels else 0)
+    counts[number, level] += 1
+    counts[number, str(int(level) + 1)] = 0
+    scheme = f"w:abstractNum[@w:abstractNumId=../w:num[@w:numId={number}]/w:abstractNumId/@w:val]"
+    formats = file.part.numbering_part.element.xpath(f"{scheme}/w:lvl[@w:ilvl={level}]/w:numFmt/@w:val")
+    return "• " if formats == ["bullet"] else f"{counts[number, level]}. "
