@@ -8,12 +8,13 @@ from fontgan_tf.strokes.kai import POINTS
 from fontgan_tf.strokes.lines import TINY, at, steps, unit
 
 # Distances between centre lines, in pixels.
-_TOUCHING, _NEAR = 4.5, 16.0
+_TOUCHING, _NEAR = 4.5, 30.0
 _OVERSHOOT, _OPENING = 1.0, 2.5  # how far an end that rests on a stroke may go through it, or draw back
-_KEPT_GAP, _CLEARANCE = 0.75, 1.3  # A gap keeps this share of itself, or this many pen widths if that is less.
+_KEPT_GAPS, _CLEARANCE = (0.35, 0.75), 1.3  # A gap keeps this many pen widths, but between these shares of itself.
+_KEPT_LENGTH, _SHORTEST = 0.55, 1.7  # A stroke keeps this share of its length, and a dot this many pen widths.
 _PARALLEL = 0.8  # a cosine
 _GIVE, _OPENING_GIVE = 0.15, 2.5  # how far a rule yields, beside 1 for the strokes
-_ROUNDS = 3
+_ROUNDS, _SAFE = 3, 5  # A rule that is kept with this many pixels to spare is not looked at again.
 
 _PROBES = np.arange(0, POINTS, 2)
 _ENDS = np.isin(_PROBES, [0, POINTS - 1])
@@ -24,10 +25,10 @@ _MODES = np.array([np.full(POINTS, 0.8), 0.7 * _SHARE, 0.25 * (2 * _SHARE**2 - 1
 
 @dataclass(frozen=True, eq=False)
 class Contacts:
-    """Rules for one character. Each says that a point lies at least so far in some direction from another stroke.
+    """Rules for one character. Each says that a point lies at least so far in some direction from a place.
 
     Attributes:
-        points, places: the point, and the place nearest to it on the other stroke, as indices into all points.
+        points, places: as indices into all points. The place is the nearest on another stroke, or its own's start.
         normals, least: the direction, and how far.
         give: how readily the rule yields.
     """
@@ -65,29 +66,32 @@ class Contacts:
         height = (offset[resting] * inward.conj()).real
 
         chosen = np.concatenate([kind.nonzero()[0] for kind in (apart, resting, resting)])
-        gaps = np.minimum(_KEPT_GAP * distance[apart], _CLEARANCE * pen_width)
+        gaps = np.clip(_CLEARANCE * pen_width, *np.outer(_KEPT_GAPS, distance[apart]))
+        points, places = own * POINTS + _PROBES[probe], other * POINTS + 2 * (leg + shares[leg, other, column])
+        starts, chords = np.arange(len(kai)) * POINTS, kai[:, -1] - kai[:, 0]
+        lengths = np.maximum(_KEPT_LENGTH * np.abs(chords), np.minimum(np.abs(chords), _SHORTEST * pen_width))
         return cls(
-            (own * POINTS + _PROBES[probe])[chosen],
-            (other * POINTS + 2 * (leg + shares[leg, other, column]))[chosen],
-            np.concatenate([unit(offset[apart]), inward, -inward]),
-            np.concatenate([gaps, np.minimum(height, 0) - _OVERSHOOT, -np.maximum(height, 0) - _OPENING]),
-            np.repeat([_GIVE, _OPENING_GIVE], [len(gaps) + len(height), len(height)]),
+            np.append(starts + POINTS - 1, points[chosen]),
+            np.append(starts, places[chosen]),
+            np.concatenate([unit(chords), unit(offset[apart]), inward, -inward]),
+            np.concatenate([lengths, gaps, np.minimum(height, 0) - _OVERSHOOT, -np.maximum(height, 0) - _OPENING]),
+            np.repeat([_GIVE, _OPENING_GIVE], [len(kai) + len(gaps) + len(height), len(height)]),
         )
 
     def kept_by(self, strokes: np.ndarray) -> np.ndarray:
         """(strokes, POINTS) `strokes`, moved as little as will keep the rules."""
         apart = strokes.ravel()[self.points] - at(strokes, self.places)
         wanting = self.least - (apart * self.normals.conj()).real
+        at_risk = wanting > -_SAFE
+        wanting, normals, give = wanting[at_risk], self.normals[at_risk, None], self.give[at_risk]
         # How far each mode of each stroke, along x and along y, goes towards keeping each rule.
         effects = np.zeros((len(wanting), len(strokes), len(_MODES)), complex)
-        for points, sign in ((self.points, 1), (np.rint(self.places).astype(int), -1)):
-            effects[np.arange(len(points)), points // POINTS] = (
-                _MODES.T[points % POINTS] * (sign * self.normals)[:, None]
-            )
+        for points, towards in ((self.points[at_risk], normals), (self.places[at_risk].round().astype(int), -normals)):
+            effects[np.arange(len(points)), points // POINTS] += _MODES.T[points % POINTS] * towards
         effects = effects.reshape(len(wanting), len(strokes) * len(_MODES)).view(float)
         moves = np.zeros(effects.shape[1])
         for _ in range(_ROUNDS):
             broken = effects @ moves < wanting
             used = effects[broken]
-            moves = np.linalg.solve(used @ used.T + np.diag(self.give[broken]), wanting[broken]) @ used
+            moves = np.linalg.solve(used @ used.T + np.diag(give[broken]), wanting[broken]) @ used
         return strokes + moves.view(complex).reshape(len(strokes), -1) @ _MODES

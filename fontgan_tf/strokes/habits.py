@@ -18,7 +18,7 @@ from fontgan_tf.strokes.lines import travelled
 
 _FLAW_SPAN = 1.2  # pixels: a stroke whose flaw is this much above the median has a doubt of 1
 _UNSURPRISING = 1.3  # times the median distance of a stroke's form from the usual one
-_TREMOR = 3.5  # pixels: wiggles shorter than this come of the skeleton, not of the pen
+_TREMOR = 2.7  # times its flaw: a stroke's wiggles that are shorter than this come of the fit, not of the pen
 _NOISE = 0.5  # how much one copy of a stroke varies, beside 1 for the habit
 _CONTEXT = 0.55  # the share of a habit that depends on the run before a stroke, and on the run after it
 _FORM_PLACE, _SHIFT_PLACE = 0.4, 0.7  # the same for where in the character it is
@@ -76,7 +76,8 @@ class Habits:
         doubts = np.square(np.maximum(flaws - np.median(flaws), 0) / _FLAW_SPAN)
 
         self.layout = Layout(shapes, [fit.shape for fit in fits], self.traits.size / (1 + doubts))
-        moves = _steadied(self.layout.residuals, travelled(np.concatenate([fit.shape for fit in fits])))
+        lengths = travelled(np.concatenate([fit.shape for fit in fits]))
+        moves = _steadied(self.layout.residuals, lengths / (_TREMOR * flaws.clip(1, 2.5)[:, None]))
         shifts = moves.mean(axis=1)
         forms = (moves - shifts[:, None]) / self.traits.size[:, None]
         self.written = Departures(shifts, forms, np.concatenate([fit.widths for fit in fits]) - 1)
@@ -104,9 +105,9 @@ class Habits:
 def _steadied(moves: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """Smoothed along each stroke by local straight-line fits, which do not draw its ends in."""
     apart = lengths[:, :, None] - lengths[:, None]
-    near = np.exp(-np.square(apart / _TREMOR) / 2)
+    near = np.exp(-np.square(apart) / 2)
     first, second = ((near * power).sum(axis=2, keepdims=True) for power in (apart, apart * apart))
-    near *= second + 1e-3 - first * apart
+    near *= second + 1e-4 - first * apart
     return np.einsum("spq,sq->sp", near, moves) / near.sum(axis=2)
 
 

@@ -22,6 +22,7 @@ _STRAY, _STROKE_STRAY, _SHIFT_STRAY = 0.025, 0.025, 0.7
 _THINNEST, _THICKEST, _JOIN_WIDTH = 0.5, 1.4, 0.7  # pen widths
 _HAIRLINE = 1.8  # pixels: a thinner line would break up when traced
 _MOST_INK, _MOST_THINNING = 0.42, 0.8  # A crowded character's pen thins, to keep its ink to the first share of its box.
+_SURE_OF_JOIN = 0.4  # A join from a doubtful or a loosely matching piece would be a stray stroke.
 _LONGEST_JOIN, _MARGIN = 45, 1  # pixels
 
 # Chaikin's corner cutting, as a matrix: each leg keeps its middle, and the stroke its ends.
@@ -83,7 +84,9 @@ def write(habits: Habits, forecast: Forecast, contacts: Contacts, pen_width: flo
     pressures = (1 + usual + _PIECE_WIDTH * (habits.written.widths[cover.strokes] - usual)).clip(_THINNEST, _THICKEST)
     widths = np.maximum(pen_width * _thinning(strokes, pen_width) * pressures @ _ROUNDING, _HAIRLINE)
     strokes = _inside_frame(strokes, _MARGIN + widths.max() / 2)
+    sure = cover.sameness / (1 + habits.doubts[cover.strokes]) > _SURE_OF_JOIN
     joins = habits.joins[cover.strokes] * cover.goes_on
+    joins[:-1] *= sure[:-1] & sure[1:]
     joins[:-1] *= np.abs(strokes[1:, 0] - strokes[:-1, -1]) < _LONGEST_JOIN
     return Writing(strokes, widths, joins)
 
