@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
-import scipy  # loads its parts on first use, which keeps refusals quick
 
 from fontgan_tf.ink.strokes import stroke_width
 
@@ -26,8 +26,12 @@ class Lettering:
     @classmethod
     def beside(cls, hanzi: np.ndarray, units_per_pixel: float) -> "Lettering":
         """The lettering that suits these (N, H, W) uint8 ink images."""
-        ink = hanzi.astype(np.float32)
-        down, across = (scipy.ndimage.gaussian_filter(ink, 1.2, order, axes=(1, 2)) for order in ((1, 0), (0, 1)))
+        blur = cv2.getGaussianKernel(11, 1.2).ravel()
+        slope = blur * np.arange(-5, 6)
+        down, across = (
+            np.array([cv2.sepFilter2D(image, cv2.CV_32F, *kernels, borderType=cv2.BORDER_REFLECT) for image in hanzi])
+            for kernels in ((blur, slope), (slope, blur))
+        )
         strength = np.hypot(down, across)
         edges = strength > 0.1 * strength.max()
         # 0 for an upright edge, positive if it leans right; 90 or -90 for a level one.
@@ -41,7 +45,7 @@ class Lettering:
 
         degrees = np.arange(-MAX_SLANT_DEGREES, MAX_SLANT_DEGREES + 0.5)
         counts = np.histogram(lean, np.append(degrees, degrees[-1] + 1) - 0.5, weights=strength[edges])[0]
-        commonest = degrees[scipy.ndimage.gaussian_filter1d(counts, 2).argmax()]
+        commonest = degrees[cv2.GaussianBlur(counts[None], (17, 1), 2, borderType=cv2.BORDER_REFLECT).argmax()]
         slant = float(np.tan(np.radians(commonest))) if abs(commonest) >= MIN_SLANT_DEGREES else 0.0
         return cls(family, stroke_width(hanzi) * units_per_pixel, slant)
 

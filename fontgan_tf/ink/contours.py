@@ -26,7 +26,19 @@ def trace_polygons(image: np.ndarray, min_area: float = SPECK_AREA) -> list[np.n
     padded = np.zeros((image.shape[0] + 2, image.shape[1] + 2), image.dtype)
     padded[1:-1, 1:-1] = image
     box = padded[rows[0] : rows[-1] + 3, columns[0] : columns[-1] + 3].astype(np.float64)
-    generator = contourpy.contour_generator(z=box, line_type="ChunkCombinedOffset")
+    # The class itself, since `contour_generator` takes longer over its checks than the tracing does.
+    y, x = np.indices(box.shape, np.float64)
+    generator = contourpy.SerialContourGenerator(
+        x,
+        y,
+        box,
+        None,
+        corner_mask=False,
+        line_type=contourpy.LineType.ChunkCombinedOffset,
+        fill_type=contourpy.FillType.OuterOffset,
+        quad_as_tri=False,
+        z_interp=contourpy.ZInterp.Linear,
+    )
     points, offsets = (chunks[0] for chunks in generator.lines(EDGE_LEVEL))
     points = np.asarray(points) + np.array([columns[0] - 0.5, rows[0] - 0.5])
     bounds = np.asarray(offsets).tolist()

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-import scipy  # loads its parts on first use, which keeps refusals quick
 
 from fontgan_tf.ink.contours import SPECK_AREA, join, spread, trace_polygons
 from fontgan_tf.ink.outline import Outline
@@ -14,11 +13,6 @@ TOLERANCE = 0.22
 BATCH_PIXELS = 16 * 128 * 128
 MAX_MENDS = 8
 PIECE_LENGTH = 3.0
-
-
-def trace_outline(image: np.ndarray, tolerance: float = TOLERANCE, min_area: float = SPECK_AREA) -> Outline:
-    """The outline of one uint8 ink image, in its pixels. `trace_outlines` is faster for many."""
-    return trace_outlines([image], tolerance, min_area)[0]
 
 
 def trace_outlines(
@@ -98,8 +92,7 @@ def crossings(outline: Outline) -> np.ndarray:
     counts = np.ceil(np.abs(edges) / PIECE_LENGTH).astype(np.intp)
     edge, rank = spread(counts)
     middles = corners[edge] + edges[edge] * ((rank + 0.5) / counts[edge])
-    tree = scipy.spatial.KDTree(middles.view(np.float64).reshape(-1, 2), balanced_tree=False, compact_nodes=False)
-    one, other = edge[tree.query_pairs(PIECE_LENGTH, output_type="ndarray").T]
+    one, other = edge[_near_pairs(middles, PIECE_LENGTH)]
     apart = (one != other) & (following[one] != other) & (following[other] != one)
     one, other = one[apart], other[apart]
 
@@ -110,3 +103,18 @@ def crossings(outline: Outline) -> np.ndarray:
     crossing = ((along >= 0) & (along <= 1)).all(axis=0)
     places = corners[one[crossing]] + along[0, crossing] * edges[one[crossing]]
     return np.stack([places.real, places.imag], axis=1)
+
+
+def _near_pairs(points: np.ndarray, reach: float) -> np.ndarray:
+    """The (2, n) indices of the pairs of complex points that are within `reach`, and of some that are a little further.
+
+    The points are sorted down columns as wide as the reach, so those near one are a run in its column and the next.
+    """
+    column_length = np.ptp(points.imag) + 3 * reach
+    keys = np.floor(points.real / reach) * column_length + points.imag
+    order = np.argsort(keys, kind="stable")
+    keys = keys[order]
+    starts = np.append(np.arange(1, len(keys) + 1), np.searchsorted(keys, keys + column_length - reach))
+    ends = np.searchsorted(keys, np.append(keys, keys + column_length) + reach, side="right")
+    run, rank = spread(ends - starts)
+    return order[np.array([run % len(keys), starts[run] + rank])]
