@@ -73,14 +73,15 @@ def read_latin_samples(paths: Paths, progress: Progress = silent) -> Samples:
 
 
 def _read(rejected: list[Rejection], path: Path, name: str, picture: Image.Image) -> list[Cut]:
-    paper = find_paper(picture)
     if max(picture.size) >= _SMALLEST_TEMPLATE:
-        blobs = Blobs(strong(paper.darkness))
+        darkness = find_paper(picture.convert("L")).darkness
+        blobs = Blobs(strong(darkness))
         if page := find_template(blobs, nested_squares(blobs)):
-            return read_template(paper.darkness, page, name, rejected)
+            return read_template(darkness, page, name, rejected)
     label = _label(path)
     if label is None:
         raise UnusableError(f"neither a template page nor named after a letter, as a.png is; {TEMPLATE_ADVICE}")
+    paper = find_paper(picture)
     ink = read_single(paper, without_coloured_guides(paper))
     if Blobs(strong(ink)).count > _MAX_PIECES:
         raise UnusableError(f"is named after {label}, but shows more than one letter; {TEMPLATE_ADVICE}")

@@ -6,6 +6,7 @@ import numpy as np
 from fontTools.fontBuilder import FontBuilder
 from fontTools.misc.timeTools import timestampSinceEpoch
 from fontTools.ttLib import TTFont, newTable
+from fontTools.ttLib.tables.ttProgram import Program
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.fonts import tables
@@ -24,6 +25,8 @@ MIN_ASCENT, MIN_DESCENT = 960, 260
 # A fixed date, 1 January 2025, so that the same input gives the same bytes.
 _TIMESTAMP = timestampSinceEpoch(1_735_689_600)
 _REGULAR, _SMOOTH_AT_ALL_SIZES = 0x40, {0xFFFF: 0x0A}
+# Instructions that keep thin strokes from breaking up where text is drawn without anti-aliasing.
+_SMART_DROPOUT = bytes.fromhex("b8 01ff 85 b0 04 8d")  # PUSHW 511, SCANCTRL, PUSHB 4, SCANTYPE
 _NOTDEF_BOX = [(100, -800), (900, -800), (900, 40), (100, 40), (150, -750), (150, -10), (850, -10), (850, -750)]
 
 
@@ -40,6 +43,10 @@ def new_font(name: str, glyphs: Mapping[str, Glyph], alternates: Mapping[str, Se
         builder.setupGlyf({})
         font["gasp"] = newTable("gasp")
         font["gasp"].gaspRange = _SMOOTH_AT_ALL_SIZES
+        font["prep"] = newTable("prep")
+        font["prep"].program = Program()
+        font["prep"].program.fromBytecode(_SMART_DROPOUT)
+        font["maxp"].maxStackElements = 1
     builder.setupHorizontalMetrics({})
     builder.setupHorizontalHeader()
     start_vertical_metrics(font, EM_TOP)

@@ -1,6 +1,7 @@
 """Alternates, vertical text and kerning, as HarfBuzz applies them."""
 
 import io
+import string
 from functools import cache
 
 import numpy as np
@@ -108,6 +109,13 @@ def test_punctuation_takes_its_vertical_place(tmp_path, format):
     assert all(boxes[opening][1] < -400 and boxes[opening][2] - boxes[opening][0] > 550 for opening in "（《“")
     assert all(boxes[closing][3] > -500 for closing in "）”")
     assert all(boxes[line][2] - boxes[line][0] < 150 < boxes[line][1] - boxes[line][3] for line in "…—")
+
+
+@pytest.mark.parametrize("lettering", [Lettering("hand", 40, 0.2), Lettering("serif", 60), Lettering("sans", 90)])
+def test_the_letters_of_a_chinese_font_are_kerned(lettering):
+    font = engine(Font(Symbols(lettering).draw(string.ascii_letters + ".,") | {"天": block(800)}).to_bytes())
+    for pair, least, most in ("To", -220, -40), ("P.", -150, -20), ("nn", -15, 15), ("天T", 0, 0):
+        assert least <= shape(font, pair)[0][1] - shape(font, pair, kern=False)[0][1] <= most, pair
 
 
 def test_quotes_are_narrow_in_english_and_wide_in_chinese():

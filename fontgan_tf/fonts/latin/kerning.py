@@ -10,11 +10,12 @@ from fontgan_tf.fonts.latin.spacing import HEIGHTS, ROW, SOFTNESS, Sides
 
 CLEARANCE = 26
 """The least paper between two glyphs, in font units."""
-_MAX_CLASSES = 120  # on each side; one subtable has room for 180
+# On each side. One subtable has room for 180, but the time to write it grows with their square.
+_MAX_CLASSES, _CLASSES_PER_ROOT = 120, 4.5
 _STEP = 5
 # Glyphs whose kerning nowhere differs by more than this share a class, and a smaller correction is not made.
 _UNSEEN = 12
-# A pair is drawn together by at most these shares of the narrower glyph. A mark must go on keeping its neighbours apart.
+# A pair is drawn together by at most these shares of the narrower glyph. A mark must still part its neighbours.
 _MAX_FOR_LETTERS, _MAX_FOR_MARKS = 0.7, 0.3
 
 
@@ -76,7 +77,7 @@ def _least(sides: Sides) -> np.ndarray:
 def _classes(kerning: np.ndarray) -> np.ndarray:
     """A class for each row. The row that its class suits worst starts a new one, until all are suited."""
     classes, misfits = np.zeros(len(kerning), np.intp), np.full(len(kerning), np.inf)
-    for number in range(_MAX_CLASSES):
+    for number in range(min(round(_CLASSES_PER_ROOT * len(kerning) ** 0.5), _MAX_CLASSES)):
         if misfits.max() <= _UNSEEN:
             break
         distances = np.abs(kerning - kerning[misfits.argmax()]).max(axis=1)

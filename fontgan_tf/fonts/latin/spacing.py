@@ -22,6 +22,7 @@ HEIGHTS = np.arange(-560, 1280, ROW) + ROW / 2
 SOFTNESS = 70
 """A row whose gap is wider by this much counts for 1/e as much."""
 FAR = 4000
+_RECEDING = 2  # how fast, at most, a side seems to fall back from one row to the next, in rows
 # As shares of a letter's size, which is midway between the x-height and the capitals'.
 _GAP, _WORD_SPACE, _MAX_OVERHANG = 0.225, 0.64, 0.15
 
@@ -57,8 +58,8 @@ class Sides:
         return self.right > -FAR
 
     def as_seen(self) -> "Sides":
-        """With notches and corners filled in at 45 degrees, since the eye does not follow a gap into them."""
-        ramp = np.arange(len(HEIGHTS), dtype=np.float32) * ROW
+        """With notches and corners partly filled in, since the eye does not follow a gap far into them."""
+        ramp = np.arange(len(HEIGHTS), dtype=np.float32) * ROW * _RECEDING
         sides = np.array([self.left, self.right])
         upwards = np.maximum.accumulate(sides + ramp, axis=2) - ramp
         downwards = np.maximum.accumulate((sides - ramp)[..., ::-1], axis=2)[..., ::-1] + ramp
