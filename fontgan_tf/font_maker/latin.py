@@ -33,7 +33,12 @@ Copies = dict[str, list[Outline]]
 
 @dataclass(eq=False)
 class LatinFont(Font):
-    """A font, and where its glyphs came from. Each string holds characters."""
+    """A font, and where its glyphs came from. Each string holds characters.
+
+    >>> from fontgan_tf.fonts.face import kai
+    >>> "b" in make_latin_font(Samples(kai().render("a")[1], ["a"], ["a.png"])).borrowed
+    True
+    """
 
     own: str = ""
     """Taken from the samples."""

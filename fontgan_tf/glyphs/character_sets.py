@@ -41,7 +41,11 @@ _INVISIBLE = ("Cc", "Cf", "Cs", "Zs", "Zl", "Zp", "Mn")
 
 
 class Characters(str):
-    """Text that stands for its own characters, even if it looks like the name of a file or of a set."""
+    """Text that stands for its own characters, even if it looks like the name of a file or of a set.
+
+    >>> names_a_file("字表.txt"), names_a_file(Characters("字表.txt"))
+    (True, False)
+    """
 
 
 def names_a_file(source: PathLike) -> bool:
