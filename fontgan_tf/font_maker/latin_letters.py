@@ -32,7 +32,7 @@ _LEAST_CONTRAST = 1.12
 # How far a size may be from the hand's usual one, as a factor: for a letter that just fills a zone, and for the rest.
 _REGULAR_SLACK, _OTHER_SLACK = 1.08, 1.7
 _WEIGHT_SLACK = 0.1
-_ON_BASELINE, _CLEAR_DESCENT = 40, 110  # in font units
+_ON_BASELINE, _CLEAR_DESCENT, _MAX_WIDTH = 40, 110, 1600  # in font units
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def _measure(labels: Sequence[str], heights: np.ndarray) -> tuple[float | None, 
         return None, plain
     scale = CAP_HEIGHT / capital
     x_height = min(short * scale or plain.x_height, CAP_HEIGHT - 1)
-    descender = max(usual(_DESCENDING) * scale - x_height, 0) or plain.descender
+    descender = max(usual(_DESCENDING) * scale - x_height, 0) if usual(_DESCENDING) else plain.descender
     return scale, Zones(descender, x_height, ascending * scale or plain.ascender)
 
 
@@ -107,7 +107,7 @@ def _scale(label: str, size: np.ndarray, room: np.ndarray, common: float | None)
     wanted = room[1] - room[0]
     fitting = wanted[1] / size[1] if label.isalnum() else wanted.max() / size.max()
     slack = _REGULAR_SLACK if label in _SHORT + _ASCENDING + _CAPITALS else _OTHER_SLACK
-    return float(np.clip(common or fitting, fitting / slack, fitting * slack))
+    return min(float(np.clip(common or fitting, fitting / slack, fitting * slack)), _MAX_WIDTH / size[0])
 
 
 def _placed(label: str, outline: Outline, room: np.ndarray) -> Outline:
