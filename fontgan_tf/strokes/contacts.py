@@ -5,14 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from fontgan_tf.strokes.kai import POINTS
-from fontgan_tf.strokes.lines import TINY, at, steps, unit
+from fontgan_tf.strokes.lines import PARALLEL, TINY, at, steps, unit
 
 # Distances between centre lines, in pixels.
 _TOUCHING, _NEAR = 4.5, 30.0
 _OVERSHOOT, _OPENING = 1.0, 2.5  # how far an end that rests on a stroke may go through it, or draw back
 _KEPT_GAPS, _CLEARANCE = (0.35, 0.75), 1.3  # A gap keeps this many pen widths, but between these shares of itself.
 _KEPT_LENGTH, _SHORTEST = 0.55, 1.7  # A stroke keeps this share of its length, and a dot this many pen widths.
-_PARALLEL = 0.8  # a cosine
 _GIVE, _OPENING_GIVE = 0.15, 2.5  # how far a rule yields, beside 1 for the strokes
 _ROUNDS, _SAFE = 3, 5  # A rule that is kept with this many pixels to spare is not looked at again.
 
@@ -58,7 +57,7 @@ class Contacts:
 
         along = unit(legs[leg, other])
         turn = unit(legs[np.minimum(probe, len(legs) - 1), own]) * along.conj()
-        parallel, end = np.abs(turn.real) > _PARALLEL, _ENDS[probe]
+        parallel, end = np.abs(turn.real) > PARALLEL, _ENDS[probe]
         # A crossing may slide along its strokes, so of those only the ends and parallel stretches are held.
         apart = (distance > _TOUCHING) & (end | parallel | (np.minimum(closest, closest.T)[own, other] > _TOUCHING))
         resting = (distance <= _TOUCHING) & end & ~parallel

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fontgan_tf.strokes.kai import kai_shape
-from fontgan_tf.strokes.lines import TINY, arcs, steps, to_pairs, travelled, unit
+from fontgan_tf.strokes.lines import PARALLEL, TINY, arcs, steps, to_pairs, travelled, unit
 from fontgan_tf.strokes.skeleton import Skeleton
 from fontgan_tf.strokes.warping import gaps, placed, warp
 
@@ -20,6 +20,7 @@ _WIDEST, _TIP = 1.5, 0.35  # pen widths: wider ink belongs to two strokes, and i
 _BLUR = 2.0  # pixels along a stroke over which its measures are averaged
 _BOWS = 0.5 + 1j * np.array([0, -0.12, 0.12, -0.25, 0.25])  # the middles of the joins that are tried
 _JOIN_POINTS, _LONGEST_JOIN = 14, 60
+_DOUBLING_FLAW = 6  # pixels, for a stroke that has no ink of its own
 _FURTHEST_STRAY = 10  # pixels: ink further from every stroke is somebody else's, and no worse a flaw
 
 
@@ -32,7 +33,7 @@ class Fit:
         shape: (strokes, POINTS) complex points, which pair up with those of `kai_shape`.
         widths: of the ink at those points, as shares of `pen_width`.
         pen_width: the sample's usual line width, in pixels.
-        flaws: how badly each stroke fits, in pixels: how far it lies from ink, or ink near it from any stroke.
+        flaws: how badly each stroke fits, in pixels: it lies off the ink, leaves ink unexplained or shares it.
         joins: where the pen stayed down on its way to the next stroke, the middle of its way, with 0 as this stroke's
             end and 1 as the next one's start. It is 0 where the pen was lifted.
         misfit: how badly the ink fits the character, in pixels: mostly 1 to 2 if it is that character.
@@ -77,7 +78,8 @@ def fit_skeleton(character: str, skeleton: Skeleton, start: np.ndarray | None = 
     joins, on_joins = _joins(shape, skeleton)
     strays = np.square(np.minimum(distances.min(axis=0), on_joins + 1)) * skeleton.lengths
     owners, lengths = distances.argmin(axis=0), np.abs(steps(shape)).sum(axis=1) + _FURTHEST_STRAY
-    flaws = np.sqrt(misses**2 + np.bincount(owners, np.minimum(strays, _FURTHEST_STRAY**2), len(shape)) / lengths)
+    unexplained = np.bincount(owners, np.minimum(strays, _FURTHEST_STRAY**2), len(shape)) / lengths
+    flaws = np.sqrt(misses**2 + unexplained + np.square(_DOUBLING_FLAW * _doubled(shape, skeleton.pen_width)))
     misfit = np.sqrt((np.mean(misses**2) + strays.sum() / skeleton.lengths.sum()) / 2)
     return Fit(character, shape, widths, skeleton.pen_width, flaws, joins, min(float(misfit), BLANK_MISFIT))
 
@@ -115,6 +117,16 @@ def _to_the_ends(shape: np.ndarray, skeleton: Skeleton) -> np.ndarray:
     reach = np.minimum(lengths[:, -1:], 12) + TINY
     first, last = (np.maximum(1 - far / reach, 0) for far in (lengths, lengths[:, -1:] - lengths))
     return shape + first * moves[:, :1] + last * moves[:, 1:]
+
+
+def _doubled(shape: np.ndarray, pen_width: float) -> np.ndarray:
+    """The share of each stroke that runs along another's line, as when a quick hand writes two strokes as one."""
+    middles, legs = shape[:, 1::2].ravel(), steps(shape[:, ::2])
+    headings, stroke = unit(legs).ravel(), np.repeat(np.arange(len(shape)), legs.shape[1])
+    offsets = (middles[:, None] - middles) * headings.conj()
+    beside = (np.abs(offsets.imag) < 0.8 * pen_width) & (np.abs(offsets.real) < np.abs(legs).ravel() / 2 + 0.5)
+    parallel = np.abs((headings[:, None] * headings.conj()).real) > PARALLEL
+    return (beside & parallel & (stroke[:, None] != stroke)).any(axis=1).reshape(legs.shape).mean(axis=1)
 
 
 def _joins(shape: np.ndarray, skeleton: Skeleton) -> tuple[np.ndarray, np.ndarray]:

@@ -5,6 +5,9 @@ import numpy as np
 CORNER = np.radians(48)
 """A stroke that turns by more than this at one point has a corner there."""
 
+PARALLEL = 0.8
+"""Two lines run along each other if the cosine of their angle is above this."""
+
 TINY = 1e-6
 
 

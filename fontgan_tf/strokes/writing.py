@@ -18,11 +18,11 @@ _FURTHEST = 9.0  # pixels: no piece, however badly it was fitted, takes a point 
 _PIECE_SHIFT, _PIECE_WIDTH = 0.6, 0.65  # the shares of a piece's own placing and pressure
 _WHIM = 2.0  # the most that chance adds to the cost of a sample's strokes, in a variant
 # How a variant strays besides: by stretch and slant, by each stroke's turn and length, and by its place in pixels.
-_STRAY, _STROKE_STRAY, _SHIFT_STRAY = 0.025, 0.025, 0.7
+_STRAY, _STROKE_STRAY, _SHIFT_STRAY = 0.03, 0.035, 0.9
 _THINNEST, _THICKEST, _JOIN_WIDTH = 0.5, 1.4, 0.7  # pen widths
 _HAIRLINE = 1.8  # pixels: a thinner line would break up when traced
 _MOST_INK, _MOST_THINNING = 0.42, 0.8  # A crowded character's pen thins, to keep its ink to the first share of its box.
-_SURE_OF_JOIN = 0.4  # A join from a doubtful or a loosely matching piece would be a stray stroke.
+_SURE_OF_JOIN = 0.4  # the least sameness of a piece whose joins are kept, if it is in no doubt
 _LONGEST_JOIN, _MARGIN = 45, 1  # pixels
 
 # Chaikin's corner cutting, as a matrix: each leg keeps its middle, and the stroke its ends.
@@ -84,11 +84,18 @@ def write(habits: Habits, forecast: Forecast, contacts: Contacts, pen_width: flo
     pressures = (1 + usual + _PIECE_WIDTH * (habits.written.widths[cover.strokes] - usual)).clip(_THINNEST, _THICKEST)
     widths = np.maximum(pen_width * _thinning(strokes, pen_width) * pressures @ _ROUNDING, _HAIRLINE)
     strokes = _inside_frame(strokes, _MARGIN + widths.max() / 2)
+    return Writing(strokes, widths, _joins(habits, cover, strokes, pen_width))
+
+
+def _joins(habits: Habits, cover: Cover, strokes: np.ndarray, pen_width: float) -> np.ndarray:
+    """The pieces' joins, less any that would pass for a stray stroke or would double one."""
     sure = cover.sameness / (1 + habits.doubts[cover.strokes]) > _SURE_OF_JOIN
     joins = habits.joins[cover.strokes] * cover.goes_on
-    joins[:-1] *= sure[:-1] & sure[1:]
-    joins[:-1] *= np.abs(strokes[1:, 0] - strokes[:-1, -1]) < _LONGEST_JOIN
-    return Writing(strokes, widths, joins)
+    for number in np.flatnonzero(joins):
+        end, way = strokes[number, -1], strokes[number + 1, 0] - strokes[number, -1]
+        clear = np.abs(strokes - end - way * joins[number]).min() > min(pen_width, 0.4 * abs(way))
+        joins[number] *= clear and abs(way) < _LONGEST_JOIN and sure[number] and sure[number + 1]
+    return joins
 
 
 def _strayed(strokes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
