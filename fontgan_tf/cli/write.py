@@ -82,7 +82,6 @@ def write(
     weights: Weights = None,
 ) -> None:
     """Write a Chinese or Latin text on pages, in the hand of a sample. Imitate a person only with their consent."""
-    from fontgan_tf.glyphs.character_sets import names_a_file
     from fontgan_tf.pages.casting import checked
     from fontgan_tf.pages.formats import saver_for
     from fontgan_tf.pages.hand_files import checked_suffix
@@ -103,7 +102,7 @@ def write(
         check_writable(path)
     document = Document.read(text_file, encoding) if text_file else Document(text or "")
     document = checked(document.reflowed() if reflow else document, sheet_for(setup))
-    transcript = Path(sample_text) if sample_text and names_a_file(sample_text) else None
+    transcript = _as_file(sample_text) if sample_text else None
 
     with protecting([text_file, transcript, weights, paper_photo, *(samples or ())]):
         check_writable(output)
@@ -119,6 +118,12 @@ def write(
         if samples:
             with protecting(style.files):
                 _save_references(style, output)
+
+
+def _as_file(value: str) -> Path | None:
+    from fontgan_tf.glyphs.character_sets import names_a_file
+
+    return Path(value) if names_a_file(value) else None
 
 
 def _hand(samples: list[Path], names: list[str], text: str | None, progress: Progress) -> "Hand":

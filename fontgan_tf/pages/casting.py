@@ -69,13 +69,13 @@ def cast(document: Document, hand: Hand) -> Cast:
     if not chinese:
         unwritable = spelling.unwritable(text)
     elif not latin:
-        unwritable = [character for character in visible if not chinese.can_write(character)]
+        unwritable = chinese.unwritable(visible)
     else:
         beyond = spelling.unwritable(FULL_WIDTH.sub(" ", text))
         if all(FULL_WIDTH.match(each) or each in SHARED_MARKS or each in beyond for each in visible):
             latin = None
-        symbols = "".join(each for each in beyond if len(each) == 1 and chinese.can_write(each))
-        unknown = [each for each in visible if FULL_WIDTH.match(each) and not chinese.can_write(each)]
+        symbols = "".join(each for each in beyond if len(each) == 1 and not chinese.unwritable(each))
+        unknown = chinese.unwritable(filter(FULL_WIDTH.match, visible))
         unwritable = sorted([*unknown, *(each for each in beyond if each not in symbols)], key=text.index)
 
     if 2 * sum(counts[each[-1]] for each in unwritable) > sum(counts[each] for each in visible):

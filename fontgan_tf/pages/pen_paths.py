@@ -1,14 +1,12 @@
 """Between ink and the paths of a pen: drawing a freehand line, and finding the paths in ink that came without."""
 
-import cv2
 import numpy as np
 
+from fontgan_tf.ink.sheets import to_uint8
 from fontgan_tf.pages.script import Drawing
 from fontgan_tf.pages.wobble import drift
 
 _WAVER = {45: 0.35, 240: 0.9}  # of a line drawn without a ruler
-_STEP = 6.0  # units between its points
-_FRACTION_BITS = 4
 _NEIGHBOURS = (1, 1j, -1, -1j, 1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j)
 _HEADING_PIXELS = 5
 _SPUR_PIXELS = 3  # A side branch this short comes of thinning, not of the pen.
@@ -18,15 +16,13 @@ def freehand_line(
     span: tuple[float, float], y: float, pen: float, zoom: float, variation: float, rng: np.random.Generator
 ) -> Drawing:
     """A level line over `span`, `y` below the baseline, with `zoom` pixels to the unit."""
-    x = np.linspace(*span, 2 + int(abs(span[1] - span[0]) / _STEP))
-    points = np.stack([x, y + variation * drift(np.abs(x - x[0]), _WAVER, rng)], axis=1)
-    corner = points.min(axis=0) - 2 * pen
-    path = (points - corner) * zoom
-    ink = np.zeros(np.ceil(path.max(axis=0) + 2 * pen * zoom + 1).astype(int)[::-1], np.uint8)
-    fixed = np.rint((path - 0.5) * 2**_FRACTION_BITS).astype(np.int32)
-    # OpenCV's smooth lines come out a little wider than asked for.
-    cv2.polylines(ink, [fixed], False, (255,), max(1, round(pen * zoom - 0.6)), cv2.LINE_AA, _FRACTION_BITS)
-    return Drawing(ink, *corner, strokes=[path])
+    x = np.arange(max(2, round((span[1] - span[0]) * zoom))) + 0.5
+    middle = (y + variation * drift(x / zoom, _WAVER, rng)) * zoom
+    top, radius = middle.min() - pen * zoom - 1, pen * zoom / 2
+    rows = np.arange(top, middle.max() + radius + 1)[:, None] + 0.5
+    past_ends = np.maximum(radius - np.minimum(x, x[::-1]), 0)
+    ink = to_uint8(radius + 0.5 - np.hypot(rows - middle, past_ends))
+    return Drawing(ink, span[0], top / zoom, [np.stack([x, middle - top], axis=1)])
 
 
 def trace_paths(ink: np.ndarray) -> list[np.ndarray]:

@@ -26,12 +26,13 @@ class FontHand(ChineseHand):
         super().__init__()
         self._face = face = Face(path)
         self.files, self.has_letters = [file.absolute() for file in face.paths], bool(face.drawn("a"))
-        self.is_chinese = any(map(HANZI.match, face.characters))
-        em = face.frame.scale * face.units_per_em if self.is_chinese else UNITS_PER_EM / UNITS_PER_PIXEL
+        self._is_chinese = any(map(HANZI.match, face.characters))
+        em = face.frame.scale * face.units_per_em if self._is_chinese else UNITS_PER_EM / UNITS_PER_PIXEL
         self._letter_size = em * LETTER_SCALE
 
-    def has_hanzi(self, character: str) -> bool:
-        return bool(self._face.drawn(character)) or self._filler.has_hanzi(character)
+    def known(self, hanzi: set[str]) -> set[str]:
+        own = set(self._face.drawn(hanzi))
+        return own if own == hanzi else own | self._filler.known(hanzi - own)
 
     def draw(self, occurrences: Sequence[Occurrence]) -> Iterable[np.ndarray]:
         own = dict(zip(*self._face.render(character for character, _ in occurrences), strict=True))
@@ -42,7 +43,7 @@ class FontHand(ChineseHand):
     def draw_sign(self, character: str, written: np.ndarray | None = None) -> Sign | None:
         if not self._face.drawn(character):
             return super().draw_sign(character)
-        if FULL_WIDTH.match(character) and self.is_chinese:
+        if FULL_WIDTH.match(character) and self._is_chinese:
             return next(map(Sign.of_picture, self._face.render(character)[1]), None)
         canvas = Image.new("L", (CANVAS, CANVAS))
         ImageDraw.Draw(canvas).text((CANVAS / 2, CANVAS / 2 + BASELINE), character, 255, self._letters, "ms")
@@ -58,7 +59,7 @@ class FontHand(ChineseHand):
         """For the hanzi that the font lacks: the network in its style, or a built-in hand if it has none at all."""
         from fontgan_tf.pages.chinese.built_in import built_in_hand
 
-        if not self.is_chinese:
+        if not self._is_chinese:
             return built_in_hand()
         from fontgan_tf.font_maker.samples import Samples
         from fontgan_tf.font_maker.style import FontStyle

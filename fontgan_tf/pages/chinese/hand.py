@@ -21,6 +21,7 @@ from fontgan_tf.ink.strokes import stroke_width, thicken
 from fontgan_tf.pages.chinese.signs import LETTER_SCALE, Sign
 from fontgan_tf.pages.pen_paths import trace_paths
 from fontgan_tf.scans.notes.habits import PageHabits
+from fontgan_tf.strokes.kai import has_strokes
 
 SPECIMEN = "永我家道事起看想得没花明"
 
@@ -60,8 +61,8 @@ class ChineseHand(ABC):
         """A new picture of each of these hanzi, all of which it has."""
 
     @abstractmethod
-    def has_hanzi(self, character: str) -> bool:
-        """Whether it can draw this hanzi."""
+    def known(self, hanzi: set[str]) -> set[str]:
+        """Those of these hanzi that it can draw."""
 
     @cached_property
     def lettering(self) -> Lettering:
@@ -74,12 +75,14 @@ class ChineseHand(ABC):
         """The width of a stroke in pixels."""
         return self.lettering.weight / UNITS_PER_PIXEL
 
-    def can_write(self, character: str) -> bool:
-        """Whether it has a hanzi or a sign for this."""
-        if character not in self._writable:
-            is_hanzi = HANZI.match(character)
-            self._writable[character] = self.has_hanzi(character) if is_hanzi else self.sign(character) is not None
-        return self._writable[character]
+    def unwritable(self, characters: Iterable[str]) -> list[str]:
+        """Those of the characters for which it has neither a hanzi nor a sign."""
+        characters = list(characters)
+        if new := set(characters).difference(self._writable):
+            hanzi = set(filter(HANZI.match, new))
+            known = self.known(hanzi).union(filter(self.sign, new - hanzi))
+            self._writable |= {each: each in known for each in new}
+        return [each for each in characters if not self._writable[each]]
 
     def pictures(self, occurrences: Sequence[Occurrence]) -> list[np.ndarray]:
         """What `draw` gives, with the latest remembered."""
@@ -92,7 +95,6 @@ class ChineseHand(ABC):
     def centre_lines(self, occurrence: Occurrence) -> list[np.ndarray]:
         """The (n, 2) paths of the pen through a hanzi: Kai's strokes in their order, fitted to its picture."""
         from fontgan_tf.strokes.fitting import fit
-        from fontgan_tf.strokes.kai import has_strokes
 
         character, (picture,) = occurrence[0], self.pictures([occurrence])
         return list(fit(character, picture).lines) if has_strokes(character) else trace_paths(picture)
@@ -141,3 +143,9 @@ class ChineseHand(ABC):
     def _symbols(self) -> Symbols:
         # Signs are drawn smaller, but with the same pen.
         return Symbols(Lettering("hand", self.lettering.weight / LETTER_SCALE / LATIN_WEIGHT, self.lettering.slant))
+
+
+def known_to_kai(hanzi: set[str]) -> set[str]:
+    """Those of the hanzi whose strokes or outlines Kai has. Its font is opened only for what has no strokes."""
+    traced = set(filter(has_strokes, hanzi))
+    return traced if traced == hanzi else traced.union(kai().drawn(hanzi - traced))

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from fontgan_tf.datasets.pens.writers import PenWriter
-from fontgan_tf.fonts.face import kai
-from fontgan_tf.pages.chinese.hand import ChineseHand, Occurrence
+from fontgan_tf.pages.chinese.hand import ChineseHand, Occurrence, known_to_kai
 from fontgan_tf.strokes.kai import has_strokes
 
 
@@ -21,8 +20,8 @@ class PenHand(ChineseHand):
         super().__init__()
         self._writer = PenWriter(seed)
 
-    def has_hanzi(self, character: str) -> bool:
-        return has_strokes(character) or bool(kai().drawn(character))
+    def known(self, hanzi: set[str]) -> set[str]:
+        return known_to_kai(hanzi)
 
     def draw(self, occurrences: Sequence[Occurrence]) -> Iterable[np.ndarray]:
         return [

@@ -22,11 +22,11 @@ from fontgan_tf.scans.notes.habits import PageHabits
 
 _USUAL = PageHabits(size=0.62, size_spread=0.1, pitch=1.06, drift=0.04, ink=(0, 0, 0))
 # A page of sparse verse, or a crowded one, says little about how to fill another.
-_SIZES, _PITCHES, _MOST_SPREAD, _MOST_DRIFT = (0.5, 0.72), (0.98, 1.35), 0.16, 0.08
+_SIZES, _PITCHES, _MOST_SPREAD, _MOST_DRIFT = (0.5, 0.72), (1.03, 1.35), 0.16, 0.08
 _ADDED_SPREAD = 0.45  # The rest of a page's spread of sizes is in the characters themselves: 口 is small.
 _CELL_FILL, _STEADINESS_IN_CELLS = 0.72, 0.6
 _SPACING_JITTER, _PRESSURE_JITTER = 0.035, 0.06
-_FOLLOWS_INK = 0.6  # how far a hanzi's room follows its own width, as 日 takes less than 湖
+_FOLLOWS_INK = 0.75  # how far a hanzi's room follows its own width, as 日 takes less than 湖
 _SINK = {20: 0.6, 130: 0.55, 520: 0.6}  # the distances over which a line drifts, and each one's share
 _PAUSE = 0.18  # hanzi of extra room after a stop
 _SIGN_LOOSENESS = 1.6  # A sign has only one picture.
@@ -82,7 +82,7 @@ class ChineseScript:
     def _cluster(self, character: str, wide: bool, factor: float) -> Cluster:
         if character == _DASH:
             return Cluster(character, self._advance)
-        if HANZI.match(character) and self._hand.can_write(character):
+        if HANZI.match(character) and not self._hand.unwritable(character):
             way = self._written[character] % self._hand.ways
             self._written[character] += self._variation > 0
             return Cluster(character, self._advance * factor, (character, way))

@@ -12,11 +12,11 @@ from fontgan_tf.files import PathLike
 from fontgan_tf.font_maker.samples import Samples, read_samples
 from fontgan_tf.font_maker.style import FontStyle
 from fontgan_tf.fonts.face import kai
-from fontgan_tf.pages.chinese.hand import ChineseHand, Occurrence
+from fontgan_tf.ink.strokes import stroke_width, thicken
+from fontgan_tf.pages.chinese.hand import ChineseHand, Occurrence, known_to_kai
 from fontgan_tf.pages.chinese.signs import Sign
 from fontgan_tf.progress import Progress
 from fontgan_tf.scans.sample_files import sample_files
-from fontgan_tf.strokes.kai import has_strokes
 
 _OWN_WAYS = 12  # Later covers of a character are made of ever poorer pieces.
 
@@ -41,13 +41,15 @@ class StyleHand(ChineseHand):
         samples = read_samples(paths, text, progress)
         return cls(FontStyle.from_samples(samples, tune=False, progress=progress), sample_files(paths), samples)
 
-    def has_hanzi(self, character: str) -> bool:
-        composable = self._style.composer and has_strokes(character)
-        return bool(composable or character in self._style.written or kai().drawn(character))
+    def known(self, hanzi: set[str]) -> set[str]:
+        generated = known_to_kai(hanzi) if self._style.composer else set(kai().drawn(hanzi))
+        return generated | (hanzi & self._style.written.keys())
 
     def draw(self, occurrences: Sequence[Occurrence]) -> Iterable[np.ndarray]:
         characters, ways = zip(*occurrences, strict=True)
-        return self._style.glyphs("".join(characters), ways)
+        pictures = self._style.glyphs(characters, ways)
+        # A hanzi that Kai lacks can be written only as often as the writer wrote it.
+        return [each if each.any() else self._style.own[c] for c, each in zip(characters, pictures, strict=True)]
 
     def centre_lines(self, occurrence: Occurrence) -> list[np.ndarray]:
         composer = self._style.composer
@@ -56,7 +58,11 @@ class StyleHand(ChineseHand):
         return super().centre_lines(occurrence)
 
     def draw_sign(self, character: str, written: np.ndarray | None = None) -> Sign | None:
-        return super().draw_sign(character, self._style.own.get(character))
+        written = self._style.own.get(character)
+        # A mark from a page has its true size and place. One from a template's cell, or a letter, is given them.
+        if written is not None and self.habits and not character.isalnum():
+            return Sign.of_picture(thicken(written, np.clip(self.pen - stroke_width(written), -1, 1)))
+        return super().draw_sign(character, written)
 
     def sheet(self) -> Image.Image:
         return self._samples.contact_sheet() if self._samples else super().sheet()
