@@ -3,6 +3,7 @@
 import io
 from functools import cache
 
+import cv2
 import numpy as np
 import pypdfium2
 from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
@@ -12,7 +13,9 @@ from skimage.transform import ProjectiveTransform
 
 from fontgan_tf.fonts.face import kai
 from fontgan_tf.ink.glyph_frame import ink_box
+from fontgan_tf.ink.strokes import stroke_width, thicken
 from fontgan_tf.scans.template import layout
+from fontgan_tf.strokes.kai import has_strokes, kai_strokes
 
 BLACK, BLUE, RED, GREEN = (0.1, 0.1, 0.1), (0.15, 0.2, 0.6), (0.8, 0.12, 0.12), (0.3, 0.7, 0.4)
 
@@ -60,6 +63,65 @@ def character_page(text, columns, face=None, size=96, pitch=130, colour=BLACK, s
     for glyph, corner in zip((face or kai()).render(text, size)[1], corners, strict=True):
         stamp(page, glyph, *(corner + (pitch - size) / 2 + rng.uniform(-0.05, 0.05, 2) * size), colour)
     return page, corners
+
+
+NOTES = (
+    "今天早上我们一起去公园看花，那里有很多",
+    "小朋友在草地上放风筝。中午大家坐在树下",
+    "吃饭，下午又去湖边划船，直到太阳落山才",
+    "回家。晚上我读了《森林报》，还给远方的",
+    "老师写了一封信，问她最近身体好不好。",
+)
+
+
+def penned(character, size, rng, pen=0.055):
+    """A character as a ballpoint writes it, on a canvas of 1.5 sizes: Kai's strokes, each a little astray."""
+    side = round(1.5 * size)
+    if not has_strokes(character):
+        glyph = np.pad(kai().render(character, 4 * round(0.3 * size))[1][0], round(0.15 * size))
+        return cv2.resize(thicken(glyph, min(0, 1.4 * pen * size - stroke_width(glyph))), (side, side))
+    shape = np.array([[0.95, -0.1], [0.05, 1]]) * rng.normal(1, 0.05) + rng.normal(0, 0.03, (2, 2))
+    canvas, phases = np.zeros((3 * side, 3 * side), np.uint8), rng.uniform(0, 2 * np.pi, 2)
+    for stroke in kai_strokes(character):
+        points = (stroke - 64) / 100
+        points = points @ shape + 0.03 * np.sin(5 * points[:, ::-1] + phases) + rng.normal(0, 0.012, 2)
+        line = np.rint(3 * (points * size + side / 2)).astype(np.int32)
+        cv2.polylines(canvas, [line], False, 255, round(3 * pen * size * rng.uniform(0.85, 1.05)))
+    return cv2.resize(canvas, (side, side), interpolation=cv2.INTER_AREA)
+
+
+def notes_page(lines=NOTES, size=48, pitch=1.05, lead=1.6, paper="ruled", colour=BLUE, seed=0, vertical=False):
+    """A page of close handwriting; `photograph` makes a photo of it. `pitch` and `lead` are in characters' sizes.
+
+    The paper is "plain", "ruled", "dotted", "squared" or "composition"; the last two want a pitch of 1.35 or more.
+    """
+    rng, steps = np.random.default_rng(seed), np.array([pitch, lead]) * size
+    count = np.array([max(map(len, lines)), len(lines)])
+    width, height = np.rint((count + 3) * steps).astype(int)
+    page = blank(*((height, width) if vertical else (width, height)))
+    xs, ys = ((np.arange(number + 1) + 1.5) * step for number, step in zip(count, steps, strict=True))
+    rules = [[(0, y), (width, y)] for y in ys]
+    printed = {
+        "plain": [],
+        "ruled": rules,
+        "dotted": [[(x, y), (x + size / 16, y)] for y in ys for x in np.arange(0, width, size / 5)],
+        "squared": rules + [[(x, 0), (x, height)] for x in xs],
+        "composition": [
+            [(0, y + way * steps[0] / 2), (width, y + way * steps[0] / 2)]
+            for y in ys[1:] - steps[1] / 2
+            for way in (-1, 1)
+        ]
+        + [[(x, y - steps[0] / 2), (x, y + steps[0] / 2)] for y in ys[1:] - steps[1] / 2 for x in xs],
+    }[paper]
+    draw_lines(
+        page, [np.flip(line, 1) if vertical else line for line in printed], (0.45, 0.45, 0.5), max(size // 24, 1)
+    )
+    for y, line in zip(ys[::-1] - steps[1] if vertical else ys, lines, strict=False):
+        for x, character in zip(xs, line, strict=False):
+            corner = (x, y) + steps / 2 + (rng.normal(0, 0.03, 2) - 0.75) * size
+            if not character.isspace():
+                stamp(page, penned(character, size, rng), *(corner[::-1] if vertical else corner), colour)
+    return page
 
 
 def filled_template(pdf, number, face=None, skip="", colour=BLACK, per_mm=6, seed=0, one_bit=False, characters=None):

@@ -10,10 +10,6 @@ from fontgan_tf.metrics.checks import check_glyphs, check_pictures
 from fontgan_tf.scans.recogniser import HEIGHT, RECOGNISER, recognise
 
 
-def ocr_available() -> bool:
-    return True
-
-
 def recogniser_name() -> str:
     """The model's name, for a figure's protocol."""
     return RECOGNISER

@@ -91,7 +91,11 @@ def read_character_samples(paths: Paths, text: str | None = None, progress: Prog
         count += len(reading.cuts)
         if count > MAX_SAMPLES:
             raise FontganError(f"{reading.name}: more than the limit of {MAX_SAMPLES:,} samples")
-    if text or count > FEW_PICTURES or any(each.orders or each.cuts[0].label for each in readings):
+    if (
+        text
+        or count > FEW_PICTURES
+        or any(each.cuts[0].label or each.cuts[0].alone or each.orders for each in readings)
+    ):
         _label(readings, text, rejected, progress)
     _lend_scale([reading for reading in readings if reading.cuts[0].on_template])
     cuts = [cut for reading in readings for cut in reading.cuts]

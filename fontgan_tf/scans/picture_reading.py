@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from fontgan_tf.scans.characters.checking import count_legible
+from fontgan_tf.scans.characters.checking import are_letters, count_legible, may_be_hanzi
 from fontgan_tf.scans.characters.cuts import Cut
 from fontgan_tf.scans.characters.free_page import check_is_hanzi, may_be_a_page, read_single, read_spaced
 from fontgan_tf.scans.characters.guides import without_coloured_guides
@@ -26,16 +26,18 @@ LATIN_WRITING = (
     "If it is Chinese, say what it reads with --text"
 )
 
-_SMALLEST_NAMED_PAGE = 600  # pixels
+_NO_HANZI = "no Chinese writing was found in it. If there is some, say what it reads with --text"
+_SMALLEST_PHOTO, _SMALLEST_NAMED_PAGE = 400, 600  # pixels
 # The halves of 明 read as two characters, so fewer than this make a page only if they stand well apart.
 _FEWEST_READ, _FEWEST_ON_NAMED_PAGE = 3, 5
-_WELL_READ = 0.6
+_WELL_READ = 0.75
 _AS_GOOD = 0.8
 
 
 def read_picture(rejected: list[Rejection], has_text: bool, path: Path, name: str, picture: Image.Image) -> Reading:
     """The characters of a template page, an ordinary page, or a picture of one. No label is checked yet."""
     paper, label = find_paper(picture), label_from_name(path)
+    is_chinese = has_text or bool(label)
     if (not label or max(picture.size) >= _SMALLEST_NAMED_PAGE) and may_be_a_page(paper, paper.darkness):
         blobs = Blobs(strong(paper.darkness))
         rings = nested_squares(blobs)
@@ -43,7 +45,7 @@ def read_picture(rejected: list[Rejection], has_text: bool, path: Path, name: st
             return Reading(name, read_template(paper.darkness, template, name, rejected))
         # Printed marks come in threes or more. A lone one is a character, such as 回 with a blotted middle.
         unmarked = erase_marks(np.ones_like(paper.darkness), blobs, rings) if len(rings) > 2 else 1
-        page, left_out = _read_page(paper, unmarked, name, has_text or bool(label))
+        page, left_out = _read_page(paper, unmarked, name, is_chinese)
         # A page may be called 字.jpg, but the parts of a character may also stand well apart.
         if page and (not label or len(page.cuts) >= _FEWEST_ON_NAMED_PAGE):
             rejected += left_out
@@ -53,6 +55,8 @@ def read_picture(rejected: list[Rejection], has_text: bool, path: Path, name: st
     cut.label, cut.canvas = label, picture.size
     if cut.is_hanzi:
         check_is_hanzi(ink)
+    if not is_chinese and not paper.is_drawn and max(picture.size) >= _SMALLEST_PHOTO and not may_be_hanzi([cut]):
+        raise UnusableError(_NO_HANZI)
     return Reading(name, [cut])
 
 
@@ -80,6 +84,10 @@ def _read_page(
     except UnusableError:
         if read < _FEWEST_READ:
             raise
+        spaced = None
+    if spaced and not is_chinese and are_letters(spaced.cuts):
+        raise UnusableError(LATIN_WRITING)
+    if spaced and not is_chinese and not may_be_hanzi(spaced.cuts):
         spaced = None
     if read < _FEWEST_READ or (spaced and count_legible(spaced.cuts) >= _AS_GOOD * read):
         return spaced, uncut

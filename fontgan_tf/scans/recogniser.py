@@ -139,6 +139,7 @@ def _session(model: str) -> Any:
     options.intra_op_num_threads = min(cv2.getNumberOfCPUs(), 4)
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_mem_pattern = False  # It would keep a plan, and its memory, for every width of line.
+    options.enable_cpu_mem_arena = model == RECOGNISER  # The detector's would hold 250 MB to the end.
     package = importlib.util.find_spec("rapidocr")
     assert package and package.origin
     file = Path(package.origin).parent / "models" / f"{model}.onnx"

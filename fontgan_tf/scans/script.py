@@ -26,7 +26,7 @@ _SURE = 0.5
 
 
 def script_of(path: PathLike) -> Script:
-    """The script of an image or PDF, or of a folder of them. A page with both counts as Chinese unless it has few hanzi.
+    """The script of an image or PDF, or of a folder of them. A mixture is Chinese unless it has few hanzi.
 
     Raises:
         FontganError: if the file is missing or damaged, or shows no writing that can be read.
@@ -54,7 +54,7 @@ def _evidence(path: Path, name: str, picture: Image.Image) -> tuple[Script, int]
         if page.hanzi >= _FEWEST_HANZI:
             return "chinese", page.hanzi
     ink = read_single(paper, without_coloured_guides(paper))
-    guesses = next(guesses_alone([ink]))
+    guesses = guesses_alone([ink])[0]
     if best(among_hanzi(guesses))[1] > _SURE and not best(guesses)[0].isascii():
         return "chinese", 1
     found = next(recognise([cv2.copyMakeBorder(ink, *[len(ink) // 8] * 4, cv2.BORDER_CONSTANT)]))

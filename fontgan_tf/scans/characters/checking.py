@@ -6,31 +6,31 @@ Kai's strokes to the ink takes ten times as long as either, and is asked only in
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 
 from fontgan_tf.fonts.face import HANZI
-from fontgan_tf.ink.glyph_frame import frame_glyphs
 from fontgan_tf.ink.strokes import stroke_width
 from fontgan_tf.scans.characters.cuts import DELIBERATE, Cut
 from fontgan_tf.scans.characters.guesses import Guesses, among_hanzi, best, guesses_alone
-from fontgan_tf.scans.characters.resemblance import resemblance
+from fontgan_tf.scans.characters.resemblance import misfit, resemblance
 from fontgan_tf.scans.cleaning.blobs import extents
 from fontgan_tf.scans.intake import Rejection
 from fontgan_tf.scans.recogniser import knows
-from fontgan_tf.strokes.fitting import fit
-from fontgan_tf.strokes.kai import has_strokes
 
 # The recogniser's probabilities.
 _SURE, _LIKELY, _POSSIBLE, _RULED_OUT = 0.9, 0.3, 0.02, 1e-4
+_LEAST_READ, _SOME_GUESS = 0.72, 0.12
 # Resemblance: a right label scores about 3, and a wrong one 0, give or take 1.
 _UNLIKE, _ALIKE = 0.8, 2.2
 _UNLIKE_AS_A_SET, _FEWEST_IN_A_SET = 0.6, 6
 # Misfit in pixels: a right label scores 1 to 2, and a wrong one 3 to 6.
 _FITS, _CLEARLY_BETTER = 2.4, 0.25
-_LEGIBLE_SHARE, _LATIN_SHARE = 0.5, 0.7
-_OTHER_SCRIPT = 0.03
+# For a reading with no, one or two grounds for doubt: the resemblance that settles it, and else the most that its
+# misfit may exceed its resemblance by.
+_ENOUGH_ALIKE, _ODDEST = (1.7, 2.8, 3.5), (2.0, 0.7, 0.0)
+_LEGIBLE_SHARE, _PLAIN_SHARE, _LATIN_SHARE = 0.5, 0.7, 0.7
+_OTHER_SCRIPT = 0.02
 _SIMPLEST_HANZI = 3.5  # its strokes laid end to end, in sizes: more than any mark or letter has
 _LOOK_ALIKES = ("0odq", "1li7jt", "9gqy", "5s", "2z", "6bg", "uvnr", "ce", "8b", "4y", "ad", "hn", "ft")
 
@@ -48,26 +48,35 @@ def count_legible(cuts: Sequence[Cut]) -> int:
     return sum(best(among_hanzi(cut.alone))[1] > _SURE for cut in cuts)
 
 
-def is_legible(cuts: Sequence[Cut]) -> bool:
+def is_legible(cuts: Sequence[Cut], share: float = _LEGIBLE_SHARE) -> bool:
     """Whether the recogniser can read this writing, as it cannot seal or grass script."""
-    return count_legible(cuts) >= _LEGIBLE_SHARE * sum(cut.is_hanzi and cut.middle is None for cut in cuts)
+    return count_legible(cuts) >= share * sum(cut.is_hanzi and cut.middle is None for cut in cuts)
 
 
 def are_letters(cuts: Sequence[Cut]) -> bool:
     """Whether these are Latin letters or digits. They are judged together, since a lone 乙 or 丁 might be one."""
+    read_alone(cuts)
     read = [best(cut.alone)[0] for cut in cuts]
     return len(cuts) > 1 and sum(each.isascii() and each.isalnum() for each in read) > _LATIN_SHARE * len(cuts)
+
+
+def may_be_hanzi(cuts: Sequence[Cut]) -> bool:
+    """Whether the recogniser has some guess at these, as it has even in a script that it cannot read."""
+    read_alone(cuts)
+    return bool(np.mean([best(among_hanzi(cut.alone))[1] for cut in cuts]) > _SOME_GUESS)
 
 
 def likeliest(cut: Cut, charset: str | None = None) -> Guesses:
     """Both readings of a cut as one, with a bias towards the characters of the charset."""
     if cut.middle is not None:
         return cut.in_line
-    alone = among_hanzi(cut.alone)
-    both = {c: (p * (alone.get(c, 0) + _RULED_OUT)) ** 0.5 for c, p in cut.in_line.items()} if cut.in_line else alone
-    biased = {c: p * (1 if charset is None or c.encode(charset, "ignore") else _OTHER_SCRIPT) for c, p in both.items()}
-    scale = sum(both.values()) / (sum(biased.values()) or 1)
-    return {character: chance * scale for character, chance in biased.items() if HANZI.match(character)}
+    in_line, alone = (_biased(among_hanzi(guesses), charset) for guesses in (cut.in_line, cut.alone))
+    return {c: (p * (alone.get(c, 0) + _RULED_OUT)) ** 0.5 for c, p in in_line.items()} if in_line else alone
+
+
+def _biased(guesses: Guesses, charset: str | None) -> Guesses:
+    biased = {c: p * (_OTHER_SCRIPT if charset and not c.encode(charset, "ignore") else 1) for c, p in guesses.items()}
+    return {character: chance * sum(guesses.values()) / sum(biased.values()) for character, chance in biased.items()}
 
 
 def check_labels(cuts: Sequence[Cut], rejected: list[Rejection]) -> None:
@@ -77,7 +86,7 @@ def check_labels(cuts: Sequence[Cut], rejected: list[Rejection]) -> None:
     for cut in cuts:
         groups[cut.group].append(cut)
     for group in groups.values():
-        legible, charset = is_legible(group), _charset(group)
+        legible, plain, charset = is_legible(group), is_legible(group, _PLAIN_SHARE), _charset(group)
         named = [cut for cut in group if cut.label]
         likeness = resemblance([cut.ink for cut in named], [cut.label or "" for cut in named]) if not legible else []
         at_random = np.isfinite(likeness).sum() >= _FEWEST_IN_A_SET and np.nanmean(likeness) < _UNLIKE_AS_A_SET
@@ -85,7 +94,7 @@ def check_labels(cuts: Sequence[Cut], rejected: list[Rejection]) -> None:
             claim, guesses = cut.label, likeliest(cut, charset)
             if claim and not at_random and _bears_out(cut, claim, legible):
                 continue
-            cut.label = _sure_reading(cut, guesses) if legible else None
+            cut.label = _sure_reading(cut, guesses, plain) if legible else None
             if cut.trust < DELIBERATE:
                 cut.trust *= guesses.get(cut.label or "", 0)
             if claim and claim != cut.label:
@@ -99,21 +108,21 @@ def _charset(cuts: Sequence[Cut]) -> str:
     return max(("gb2312", "big5"), key=lambda charset: len(text.encode(charset, "ignore")))
 
 
-def _sure_reading(cut: Cut, guesses: Guesses) -> str | None:
+def _sure_reading(cut: Cut, guesses: Guesses, plain: bool) -> str | None:
+    """The less sure the recogniser is, the more the ink must look like what it read."""
     character, chance = best(guesses)
     if cut.middle is not None:
         return character
-    if chance < _LIKELY:
+    if chance < _LEAST_READ:
         return None
-    misfit = cache(lambda character: _misfit(cut, character))
-    if chance < _SURE or not cut.in_line:
-        # One reading is in doubt, or there was only one, so something else must agree.
-        if not (_likeness(cut, character) > _ALIKE and chance > _SURE) and not misfit(character) < _FITS:
-            return None
-        rivals = [other for other, p in guesses.items() if p > _POSSIBLE * 5 and other != character]
-        if any(misfit(other) < misfit(character) + _CLEARLY_BETTER for other in rivals):
-            return None
-    return character
+    doubts = min(sum([chance < _SURE, cut.is_severed, not cut.in_line, not plain]), 2)
+    likeness = _likeness(cut, character)
+    if likeness > _ENOUGH_ALIKE[doubts]:
+        return character
+    oddness = misfit(cut.ink, character) - np.nan_to_num(likeness, nan=_ALIKE)
+    if np.isnan(oddness):
+        return character if chance > _SURE and not likeness < _UNLIKE else None
+    return character if oddness < _ODDEST[doubts] else None
 
 
 def _bears_out(cut: Cut, claim: str, legible: bool) -> bool:
@@ -127,11 +136,11 @@ def _bears_out(cut: Cut, claim: str, legible: bool) -> bool:
     likeness = _likeness(cut, claim)
     if legible and knows(claim) and chance < _RULED_OUT and likeness < _UNLIKE:
         return False
-    misfit = _misfit(cut, claim)
-    if rival_chance > _SURE and _misfit(cut, rival) < min(misfit - _CLEARLY_BETTER, _FITS):
+    own = misfit(cut.ink, claim)
+    if rival_chance > _SURE and misfit(cut.ink, rival) < min(own - _CLEARLY_BETTER, _FITS):
         return False
     unknown = np.isnan(likeness) and not knows(claim)
-    return bool(not legible or unknown or chance > _POSSIBLE or misfit < _FITS or likeness > _ALIKE)
+    return bool(not legible or unknown or chance > _POSSIBLE or own < _FITS or likeness > _ALIKE)
 
 
 def _may_be_symbol(cut: Cut, claim: str) -> bool:
@@ -150,8 +159,3 @@ def _may_be_symbol(cut: Cut, claim: str) -> bool:
 
 def _likeness(cut: Cut, character: str) -> float:
     return float(resemblance([cut.ink], [character])[0])
-
-
-def _misfit(cut: Cut, character: str) -> float:
-    """NaN for a character whose strokes are not known."""
-    return fit(character, frame_glyphs([cut.ink])[0]).misfit if has_strokes(character) else np.nan

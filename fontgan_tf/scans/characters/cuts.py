@@ -39,6 +39,7 @@ class Cut:
         label: the character that its file, folder or cell or the typed text names; once checked, what it stands for.
         middle: for a mark or letter in a line of writing, the point of the canvas that goes to the glyph's centre.
         in_line, alone: what the recogniser takes it for among its neighbours, and by itself.
+        is_severed: whether a stroke had to be cut to part it from a neighbour.
         trust: `DELIBERATE`, or for a character cut from a page, how surely it was read, from 0 to 1.
     """
 
@@ -54,6 +55,7 @@ class Cut:
     middle: np.ndarray | None = None
     in_line: dict[str, float] = field(default_factory=dict)
     alone: dict[str, float] = field(default_factory=dict)
+    is_severed: bool = False
     trust: float = DELIBERATE
 
     @classmethod

@@ -98,6 +98,8 @@ def check_is_hanzi(ink: np.ndarray) -> None:
         raise UnusableError(f"the ink is under {SMALLEST_CHARACTER} pixels across")
     if (pen := stroke_width(ink)) * _FINEST < max(width, height):
         raise UnusableError("only fine lines, and no character")
+    if ink.sum() / 255 / pen > 2 * _MOST_STROKES * max(width, height):
+        raise UnusableError("far too many strokes for one character, and no lines of writing were found")
     filled = np.count_nonzero(ink > SOLID) / (width * height)
     if (filled > _SOLID_BLOCK and width < 2 * height) or pen > _BLOT * max(width, height):
         raise UnusableError("a solid block, not a character")

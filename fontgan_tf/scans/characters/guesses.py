@@ -1,32 +1,37 @@
 """What the recogniser takes one character for, as the probability of each candidate."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import cv2
 import numpy as np
 
-from fontgan_tf.fonts.face import HANZI
+from fontgan_tf.fonts.face import HANZI, kai
 from fontgan_tf.ink.glyph_frame import ink_box
-from fontgan_tf.scans.recogniser import BLANK, HEIGHT, Recognition, alphabet, recognise
+from fontgan_tf.scans.recogniser import BLANK, FRAME, HEIGHT, Recognition, alphabet, recognise
 
 Guesses = dict[str, float]
 
-_UNLIKELY = 1e-5
-_WIDTH, _WIDEST, _TALLEST = 40, 33, 39  # of the picture, and of the ink in it
+_UNLIKELY, _SURE = 1e-5, 0.9
+_FLANK = "的"
+_WIDTH, _WIDEST, _TALLEST = 40, 35, 43  # of the picture, and of the ink in it
 # 一 is as good a dash as a hanzi, and 口 a box, so those readings are set aside. This much doubt always stays.
 _LEAST_LEFT = 0.05
 
 
-def guesses_alone(inks: Iterable[np.ndarray]) -> Iterator[Guesses]:
-    """For each uint8 ink, the probability that it is each character and nothing more."""
-    for found in recognise(map(_shown, inks)):
-        frames = found.probabilities
-        nothing = frames[:, BLANK] + frames[:, -1]
-        classes = np.flatnonzero(frames.max(axis=0) > _UNLIKELY)
-        before, during, after = 1.0, np.zeros(len(classes)), np.zeros(len(classes))
-        for shown, blank in zip(frames[:, classes], nothing, strict=True):
-            before, during, after = before * blank, (before + during) * shown, (during + after) * blank
-        yield _named(classes, during + after)
+def guesses_alone(inks: Iterable[np.ndarray]) -> list[Guesses]:
+    """For each uint8 ink, the probability that it is each character and nothing more.
+
+    One that is in doubt is read again between two printed hanzi, which show its size and which way is up.
+    """
+    pictures = [_shown(ink) for ink in inks]
+    guesses = [_as_one_character(found.probabilities) for found in recognise(pictures)]
+    if unsure := [index for index, each in enumerate(guesses) if best(each)[1] < _SURE]:
+        flank, frames = _shown(kai().render(_FLANK)[1][0]), _WIDTH // FRAME
+        again = recognise(np.hstack([flank, pictures[index], flank]) for index in unsure)
+        for index, found in zip(unsure, again, strict=True):
+            second = _as_one_character(found.probabilities[frames:-frames])
+            guesses[index] = max(guesses[index], second, key=lambda each: best(each)[1])
+    return guesses
 
 
 def guesses_in_line(found: Recognition) -> list[Guesses]:
@@ -48,6 +53,15 @@ def among_hanzi(guesses: Guesses) -> Guesses:
 def best(guesses: Guesses) -> tuple[str, float]:
     """The likeliest character and its probability, or "" and 0."""
     return max(guesses.items(), key=lambda guess: guess[1], default=("", 0.0))
+
+
+def _as_one_character(frames: np.ndarray) -> Guesses:
+    """Sums over every run of frames in which the one character may show, as CTC does. A space counts as nothing."""
+    classes = np.flatnonzero(frames.max(axis=0) > _UNLIKELY)
+    before, during, after = 1.0, np.zeros(len(classes)), np.zeros(len(classes))
+    for shown, blank in zip(frames[:, classes], frames[:, BLANK] + frames[:, -1], strict=True):
+        before, during, after = before * blank, (before + during) * shown, (during + after) * blank
+    return _named(classes, during + after)
 
 
 def _named(classes: np.ndarray, chances: np.ndarray) -> Guesses:

@@ -11,7 +11,7 @@ from fontgan_tf.scans.cleaning.levels import FAINTEST_INK, pen_width, strong
 from fontgan_tf.scans.cleaning.paper import Paper
 from fontgan_tf.scans.cleaning.ruling import Rules, erase_rules
 
-_PALE_IN_CHANNEL = 0.5
+_PALE_IN_CHANNEL = 0.6
 _ENCLOSED = 0.7
 # Strokes have at least this share of a typical stroke's ink, and guides this length to each character's size.
 _HEAVY, _GUIDE_LENGTH = 0.6, 0.4

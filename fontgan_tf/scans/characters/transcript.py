@@ -1,8 +1,9 @@
 """Matching the text that the user typed to what was read. The labels that it gives are checked like any other."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
+from itertools import chain
 
 import numpy as np
 
@@ -34,13 +35,13 @@ def label_from_text(readings: Sequence[Reading], text: str, rejected: list[Rejec
         return
     for reading in [*(each for each in waiting if each.orders), singles]:
         if reading.orders:
-            reading.follow(max(reading.orders, key=lambda lines: _agreement(sum(lines, []), typed)))
+            reading.follow(max(reading.orders, key=lambda lines: _agreement(list(chain(*lines)), typed)))
         if reading.cuts and not _align(_hanzi(reading.cuts), typed):
             counts = f"{len(typed)} hanzi were typed, and {len(cuts)} found"
             rejected.append((f"the text, for {reading.name}", f"it does not match the writing; {counts}"))
 
 
-def _hanzi(cuts: list[Cut]) -> list[Cut]:
+def _hanzi(cuts: Iterable[Cut]) -> list[Cut]:
     return [cut for cut in cuts if cut.middle is None]
 
 
@@ -76,7 +77,7 @@ def _label_in_order(readings: Sequence[Reading], typed: str) -> None:
         own, typed = typed[:count], typed[count:]
         if reading.orders:
             scores = [
-                np.nansum(resemblance([cut.ink for cut in _hanzi(sum(lines, []))], own)) for lines in reading.orders
+                np.nansum(resemblance([cut.ink for cut in _hanzi(chain(*lines))], own)) for lines in reading.orders
             ]
             reading.follow(reading.orders[int(np.argmax(scores))])
         for cut, character in zip(_hanzi(reading.cuts), own, strict=True):

@@ -14,6 +14,7 @@ from fontgan_tf.scans.cleaning.polarity import ink_is_light
 from fontgan_tf.scans.pictures import UnusableError
 
 _MIN_CONTRAST = 24
+_DIM = 160  # A picture is brightened to this, since contrast is judged in levels of grey.
 _SMALLEST_PAGE = 300
 _SURVEY_SIDE = 600
 _MAP_SIDE = 200
@@ -58,6 +59,9 @@ class Paper:
 def find_paper(picture: Image.Image) -> Paper:
     """Divides a picture by the brightness of its bare paper, which is what is left when the strokes are closed over."""
     grey = np.asarray(picture.convert("L"))
+    if _MIN_CONTRAST < (brightest := int(subsample(grey, _SURVEY_SIDE).max())) < _DIM:
+        picture = picture.point(lambda value: value * _DIM / brightest)
+        grey = np.asarray(picture.convert("L"))
     if ink_is_light(subsample(grey, _SURVEY_SIDE)):
         picture, grey = ImageOps.invert(picture), 255 - grey
     bands = [np.asarray(band) for band in picture.split()]

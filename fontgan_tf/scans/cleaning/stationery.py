@@ -20,7 +20,7 @@ _THICKER_RULES = 0.75
 
 
 def without_stationery(darkness: np.ndarray, size: float, writing: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The darkness without ruling of any kind, boxes and the walls of cells; and a mask of where those were.
+    """The darkness without ruling of any kind, boxes and the walls of cells; and the darkness of those.
 
     Args:
         size: that of the characters.
@@ -36,7 +36,7 @@ def without_stationery(darkness: np.ndarray, size: float, writing: np.ndarray) -
     for rules in (*both, both[0]) if both[1].level.any() else both:
         darkness = rules.erase(darkness, _THICKER_RULES)
     darkness, dotted = _without_dotted_lines(darkness, size)
-    return darkness, dotted | (dilate(both[0].level | both[1].level, 3) > 0)
+    return darkness, np.maximum.reduce([dotted, *(rules.level * _crests(rules.level) for rules in both)])
 
 
 def _window(length: float, down: bool, thickness: int = 1) -> tuple[int, int]:
@@ -78,7 +78,7 @@ def _walls(short: Rules, long: Rules, others: Rules, ruling: Rules, inked: np.nd
 
 def _without_dotted_lines(darkness: np.ndarray, size: float) -> tuple[np.ndarray, np.ndarray]:
     """Rows of dots are ruling if the page has far more of them, all of one size, than any writing has."""
-    blobs, dotted = Blobs(strong(darkness)), np.zeros(darkness.shape, bool)
+    blobs, dotted = Blobs(strong(darkness)), np.zeros_like(darkness)
     small = extents(blobs.boxes) < _DOT * size
     if small.sum() < _FEWEST_DOTS:
         return darkness, dotted
@@ -86,6 +86,7 @@ def _without_dotted_lines(darkness: np.ndarray, size: float) -> tuple[np.ndarray
     small &= np.abs(np.log(blobs.areas / area)) < np.log(_SAME_AREA)
     dots = np.append(False, small)[blobs.labels]
     thickness, length = np.median(np.sort(blobs.boxes[small, 2:] - blobs.boxes[small, :2]), axis=0)
+    level = np.median(darkness[dots])
     for down in (False, True):
         rows = opening(closing(dilate(dots, 3), *_window(_DOT_GAP * size, down)), *_window(_DOTTED_RUN * size, down))
         if np.count_nonzero(small & blobs.touching(rows)) >= _FEWEST_DOTS:
@@ -94,5 +95,5 @@ def _without_dotted_lines(darkness: np.ndarray, size: float) -> tuple[np.ndarray
             across = opening(darkness, *_window(thickness + 2, not down))
             along = opening(darkness, *_window(2 * length + 2, down))
             darkness = np.where(zone, np.maximum(across, along * (along > 2 * FAINTEST_INK)), darkness)
-            dotted |= zone
+            dotted[erode(zone, *_window(0, down, 3))] = level
     return darkness, dotted

@@ -1,29 +1,33 @@
-"""Sharing a line's ink among its characters, whose places the recogniser knows roughly."""
+"""Sharing a line's ink among its characters, whose names the recogniser knows well and whose places roughly."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import cv2
 import numpy as np
 
+from fontgan_tf.scans.characters.resemblance import is_measured, kai_measures, resemblance
 from fontgan_tf.scans.cleaning.blobs import SOLID, Blobs
 from fontgan_tf.scans.notes.lines import UNIT
 from fontgan_tf.scans.notes.pen import Inked
+from fontgan_tf.scans.notes.seams import SPANS, find_seams
 
-_STEP = 2
-# A seam's costs for each row, against 1 for crossing a stroke: for passing near ink, for lying at a character's
-# centre and not halfway to the next, and for a step aside.
-_NEAR_INK, _OFF_MIDDLE, _SIDESTEP = 0.3, 0.06, 0.02
 # In characters' sizes: how far from its centre a character's pieces lie, along the line and across it.
-_ALONG, _ACROSS = 0.8, 0.72
+_ALONG, _ACROSS, _BODY = 0.85, 0.72, 0.4
 _SPECK_AREA = 0.45  # in squared stroke widths
-_FAINTEST_PIECE = 0.55
-# A piece that has this share of it where a rule was is a remnant, unless it is this dark and this large.
-_ON_RULE, _FAINTEST_ON_RULE, _SMALLEST_ON_RULE = 0.75, 0.95, 1.5
+_FAINTEST_PIECE = 0.5
+# A piece that has this share of it where a rule was is a remnant, unless it is this large.
+_ON_RULE, _SMALLEST_ON_RULE = 0.8, 2.0
 # The tip of a stroke that reaches over a seam: at most this share of its piece, and these squared stroke widths.
 _TIP_SHARE, _TIP_AREA = 0.3, 5
+# Against a standard deviation of resemblance: the price of a seam other than the cheapest, of each unit that it costs
+# more, and of a character's having e times the bulk that it should.
+_OTHER_SEAM, _SEAM_COST, _WRONG_BULK = 0.4, 0.15, 2.0
+_LENGTH_IN_BULK = 0.3
+_NO_INK = -1.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Piece:
     """One character's ink.
 
@@ -39,81 +43,113 @@ class Piece:
     severed: float
     is_whole: bool
 
+    def bulk(self, character: str, is_column: bool) -> float:
+        """Its ink and its length along the line, over Kai's. Part of a neighbour adds to both."""
+        length, *sides = kai_measures(character)
+        return float(
+            (self.ink.sum() / length) ** (1 - _LENGTH_IN_BULK)
+            * (self.ink.shape[1] / sides[is_column]) ** _LENGTH_IN_BULK
+        )
+
+
+def upright(ink: np.ndarray, is_column: bool) -> np.ndarray:
+    """A crop of a strip as it stood on the page."""
+    return np.rot90(ink, -1) if is_column else ink
+
 
 def cut_line(
-    inked: Inked, centres: np.ndarray, territory: np.ndarray, ruled: np.ndarray, outside: np.ndarray
+    inked: Inked, text: str, centres: np.ndarray, territory: np.ndarray, outside: np.ndarray, is_column: bool
 ) -> list[Piece | None]:
-    """The ink of the character at each centre, or None where there is none.
+    """The ink of each character of `text`, or None where it has none.
 
     Args:
+        centres: the characters' columns in the strip.
         territory: True where the strip is nearer to this line than to another.
-        ruled: True where ruling was erased.
         outside: True where it is beyond the picture.
     """
-    blobs, pen_area = Blobs(inked.ink > SOLID), inked.width**2
-    at = blobs.ys, blobs.xs
-    own = blobs.mean(territory[at])
-    usable = (blobs.areas > _SPECK_AREA * pen_area) & (blobs.maximum(inked.strength[at]) > _FAINTEST_PIECE)
-    usable &= (own > 0.5) & (np.abs(blobs.centres[:, 1] - UNIT) < _ACROSS * UNIT) | (
-        blobs.areas * blobs.mean(np.abs(blobs.ys - UNIT) < 0.4 * UNIT) > _TIP_AREA * pen_area
-    )
-    faint = blobs.maximum(inked.strength[at]) < _FAINTEST_ON_RULE
-    usable &= (blobs.mean(ruled[at]) < _ON_RULE) | ~(faint | (blobs.areas < _SMALLEST_ON_RULE * pen_area))
-    seams = _seams(blobs.keep(inked.ink, usable), centres)
-    owners = _owners(blobs, seams, centres, pen_area)
-    owners[~usable[blobs.owners]] = -1
-    numbers = np.zeros(inked.ink.shape, np.uint16)
-    numbers[at] = owners + 2
-    spoilt = (blobs.ys == 0) | (blobs.ys == len(numbers) - 1) | outside[at]
-    pieces: list[Piece | None] = []
-    for index in range(len(centres)):
-        mine = owners == index
-        if not mine.any():
-            pieces.append(None)
-            continue
-        left, right = max(blobs.xs[mine].min() - 2, 0), blobs.xs[mine].max() + 3
-        window = numbers[:, left:right]
-        near = cv2.dilate(np.uint8(window == index + 2), np.ones((3, 3), np.uint8)) > 0
-        others = (window > 0) & (window != index + 2)
-        severed = np.count_nonzero(near & others) / inked.width
-        pieces.append(Piece(inked.ink[:, left:right] * (near & ~others), left, severed, not spoilt[mine].any()))
-    return pieces
+    blobs = Blobs(inked.ink > SOLID)
+    usable = _usable(blobs, inked, territory)
+    seams, costs = find_seams(blobs.keep(inked.ink, usable), centres)
+    owners = np.array([_owners(blobs, each, inked.width) for each in seams])
+    spoilt = (blobs.ys == 0) | (blobs.ys == len(inked.ink) - 1) | outside[blobs.ys, blobs.xs]
+    ways = []
+    for index, centre in enumerate(centres):
+        near = np.flatnonzero(usable[blobs.owners] & (np.abs(blobs.xs - centre) < 1.5 * UNIT))
+        after, before = owners[:, near] >= index, owners[:, near] <= index
+        pieces: dict[bytes, Piece | None] = {}
+        ways.append([])
+        for mine in (near[one & other] for one, other in product(after, before)):
+            if (key := mine.tobytes()) not in pieces:
+                pieces[key] = _piece(blobs, inked, mine, centre, spoilt)
+            ways[-1].append(pieces[key])
+    return _best_ways(ways, costs, text, is_column)
 
 
-def _seams(ink: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    """(H, N + 1): the cheapest ways down the strip before, between and after the centres."""
-    small = cv2.resize(ink, None, fx=1 / _STEP, fy=1 / _STEP, interpolation=cv2.INTER_AREA) / np.float32(255)
-    cost = cv2.GaussianBlur(small, (0, 0), 0.6) + _NEAR_INK * cv2.GaussianBlur(small, (0, 0), 0.08 * UNIT / _STEP)
-    posts = np.concatenate([[centres[0] - 1.5 * UNIT], centres, [centres[-1] + 1.5 * UNIT]]) / _STEP
-    columns = np.arange(cost.shape[1])
-    phase = np.interp(columns, posts, np.arange(len(posts)))
-    cost += np.float32(_OFF_MIDDLE * (2 * (phase % 1) - 1) ** 2)
-    walls = np.rint(posts).astype(int).clip(0, len(columns) - 1)
-    cost[:, walls] = len(cost)
-    for above, row in zip(cost, cost[1:], strict=False):
-        row[1:-1] += np.minimum(above[1:-1], np.minimum(above[:-2], above[2:]) + _SIDESTEP)
-    cost[:, [0, -1]] = np.inf
-    here = np.array([left + cost[-1, left : right + 1].argmin() for left, right in zip(walls, walls[1:], strict=False)])
-    path = [here]
-    for row in cost[-2::-1]:
-        choices = (here + np.array([[0], [-1], [1]])).clip(0, len(columns) - 1)
-        here = choices[(row[choices] + [[0], [_SIDESTEP], [_SIDESTEP]]).argmin(axis=0), np.arange(len(here))]
-        path.append(here)
-    return np.sort(np.repeat(path[::-1], _STEP, axis=0) * _STEP + 1, axis=1)
+def _usable(blobs: Blobs, inked: Inked, territory: np.ndarray) -> np.ndarray:
+    """Whether each blob is this line's writing, and not a speck, a remnant of ruling or part of the next line."""
+    at, areas = (blobs.ys, blobs.xs), blobs.areas / inked.width**2
+    is_ink = (areas > _SPECK_AREA) & (blobs.maximum(inked.strength[at]) > _FAINTEST_PIECE)
+    is_remnant = (blobs.mean(inked.ruled[at]) > _ON_RULE) & (areas < _SMALLEST_ON_RULE)
+    is_near = (blobs.mean(territory[at]) > 0.5) & (np.abs(blobs.centres[:, 1] - UNIT) < _ACROSS * UNIT)
+    reaches_in = areas * blobs.mean(np.abs(blobs.ys - UNIT) < _BODY * UNIT) > _TIP_AREA
+    return is_ink & ~is_remnant & (is_near | reaches_in)
 
 
-def _owners(blobs: Blobs, seams: np.ndarray, centres: np.ndarray, pen_area: float) -> np.ndarray:
-    """For each pixel of the blobs, the index of its character, or -1."""
-    count, width = seams.shape[1] + 1, blobs.labels.shape[1] + _STEP
+def _owners(blobs: Blobs, seams: np.ndarray, pen: float) -> np.ndarray:
+    """For each pixel of the blobs, the index of its character: -1 before the first, and N after the last."""
+    count, width = seams.shape[1] + 1, 2 * blobs.labels.shape[1]
     flat = (seams + width * np.arange(len(seams))[:, None]).ravel()
-    cells = np.searchsorted(flat, blobs.xs + width * blobs.ys) - blobs.ys * seams.shape[1]
-    pairs = blobs.owners * count + cells
+    pairs = blobs.owners * count + np.searchsorted(flat, blobs.xs + width * blobs.ys) - blobs.ys * seams.shape[1]
     areas = np.bincount(pairs, minlength=blobs.count * count).reshape(-1, count)
-    is_tip = (areas < _TIP_SHARE * blobs.areas[:, None]) & (areas < _TIP_AREA * pen_area)
-    # A tip goes to the neighbour that has more of its piece.
+    is_tip = (areas < _TIP_SHARE * blobs.areas[:, None]) & (areas < _TIP_AREA * pen**2)
+    # A tip goes to the neighbour that has more of its blob.
     padded = np.pad(areas, ((0, 0), (1, 1)))
-    homes = np.arange(count) + is_tip * np.where(padded[:, :-2] > padded[:, 2:], -1, 1)
-    owners = homes.ravel()[pairs] - 1
-    owners[(owners >= len(centres)) | (owners < 0)] = -1
-    middles = np.bincount(pairs, blobs.xs, areas.size)[pairs] / areas.ravel()[pairs]
-    return np.where(np.abs(middles - centres[owners]) < _ALONG * UNIT + is_tip.ravel()[pairs] * UNIT, owners, -1)
+    return (np.arange(count) - 1 + is_tip * np.where(padded[:, :-2] > padded[:, 2:], -1, 1)).ravel()[pairs]
+
+
+def _piece(blobs: Blobs, inked: Inked, pixels: np.ndarray, centre: int, spoilt: np.ndarray) -> Piece | None:
+    owners = blobs.owners[pixels]
+    middles = np.bincount(owners, blobs.xs[pixels])[owners] / np.bincount(owners)[owners]
+    pixels = pixels[np.abs(middles - centre) < _ALONG * UNIT]
+    if not pixels.size:
+        return None
+    window = np.s_[:, max(blobs.xs[pixels].min() - 2, 0) : blobs.xs[pixels].max() + 3]
+    mine = np.zeros_like(inked.ink[window])
+    mine[blobs.ys[pixels], blobs.xs[pixels] - window[1].start] = 1
+    near, others = cv2.dilate(mine, np.ones((3, 3), np.uint8)) > 0, (blobs.labels[window] > 0) & (mine == 0)
+    severed = np.count_nonzero(near & others) / inked.width
+    return Piece(inked.ink[window] * (near & ~others), window[1].start, severed, not spoilt[pixels].any())
+
+
+def _best_ways(ways: list[list[Piece | None]], costs: np.ndarray, text: str, is_column: bool) -> list[Piece | None]:
+    """Chooses a seam between each two characters, so that together they look most like what they were read as.
+
+    Args:
+        ways: for each character, its piece under each choice of the seam before it and of the seam after.
+        costs: those of the seams.
+    """
+    amounts = [way[0].bulk(c, is_column) for way, c in zip(ways, text, strict=True) if way[0] and is_measured(c)]
+    choices = [
+        (piece, character)
+        for way, character in zip(ways, text, strict=True)
+        for piece in dict.fromkeys(way)
+        if piece and is_measured(character) and len(set(way)) > 1
+    ]
+    likeness = resemblance([upright(piece.ink, is_column) for piece, _ in choices], [each for _, each in choices])
+    merits = {
+        piece: np.nan_to_num(score)
+        - _WRONG_BULK * abs(np.log(piece.bulk(character, is_column) / np.median(amounts or 1)))
+        for (piece, character), score in zip(choices, likeness, strict=True)
+    }
+    count = len(SPANS)
+    seam_costs = (_SEAM_COST * (costs - costs[0]) + _OTHER_SEAM * (np.arange(count) > 0)[:, None]).T
+    totals, steps = -seam_costs[0], []
+    for way, seam_cost in zip(ways, seam_costs[1:], strict=True):
+        scores = [merits.get(piece, 0) if piece else _NO_INK for piece in way]
+        table = totals[:, None] + np.reshape(scores, (count, count)) - seam_cost
+        totals, steps = table.max(axis=0), [table.argmax(axis=0), *steps]
+    after, chosen = int(totals.argmax()), []
+    for way, befores in zip(ways[::-1], steps, strict=True):
+        chosen.append(way[befores[after] * count + after])
+        after = befores[after]
+    return chosen[::-1]

@@ -14,7 +14,7 @@ UNIT = 80
 MAX_LINES = 1000
 
 # The detector does best on strokes about this many pixels wide, and its time and memory bound the side of its map.
-_DETECTED_PEN, _MAP_SIDES = 2.5, (320, 960)
+_DETECTED_PEN, _MAP_SIDES = 2.2, (320, 896)
 _LIKELY, _SURE = 0.25, 0.5
 _THINNEST_CORE = 2
 # The detector marks a line's core, from which it was trained to take away this much of area over perimeter.

@@ -8,6 +8,7 @@ import numpy as np
 from fontgan_tf.scans.characters.cuts import Cut
 from fontgan_tf.scans.characters.grouping import reading_orders
 from fontgan_tf.scans.characters.reading import Reading
+from fontgan_tf.scans.characters.resemblance import is_measured
 from fontgan_tf.scans.intake import Rejection
 from fontgan_tf.scans.notes.habits import PageHabits, measure_habits
 from fontgan_tf.scans.notes.lines import UNIT
@@ -17,8 +18,8 @@ from fontgan_tf.scans.notes.writers import sort_out
 from fontgan_tf.scans.notes.written import Written, read_lines
 
 # In the sizes of the line's characters.
-_SMALLEST, _LARGEST = 0.4, 1.6
-_MOST_SEVERED = 3.5
+_SMALLEST, _LARGEST = 0.3, 1.6
+_MOST_SEVERED, _MOST_BULK = 3.5, 1.42
 # A line's own size counts for as much as the page's once it has this many hanzi.
 _LINE_WEIGHT = 4
 _SHOWN = 30
@@ -59,6 +60,10 @@ def _cuts_of(line: list[Written], usual: float, name: str, faults: dict[Written,
         return {}
     size = float(np.average([np.median([each.size for each in hanzi]), usual], weights=[len(hanzi), _LINE_WEIGHT]))
     zoom, cuts = UNIT / line[0].line.size, {}
+    bulks = {
+        each: each.piece.bulk(each.character, each.line.is_column) for each in hanzi if is_measured(each.character)
+    }
+    bulk = float(np.median(list(bulks.values()) or 1))
     for each in line:
         cut = Cut.of(each.ink, name, name, (each.piece.left, 0))
         if not each.is_hanzi:
@@ -67,21 +72,24 @@ def _cuts_of(line: list[Written], usual: float, name: str, faults: dict[Written,
             if len(hanzi) < 2 or not (symbol := sure_symbol(each, level, size * zoom)):
                 continue
             cut.in_line, cut.middle = {symbol: 1.0}, glyph_middle(symbol, each.box, level, size * zoom)
-        elif fault := _fault(each, size):
+        elif fault := _fault(each, size, bulks.get(each, bulk) / bulk):
             faults[each] = fault
             continue
         else:
-            cut.in_line = each.guesses
+            cut.in_line, cut.is_severed = each.guesses, bool(each.piece.severed)
         cut.enlarge(usual / size / zoom)
         cut.trust = 1 / (1 + each.piece.severed + abs(np.log(each.size / size)) * each.is_hanzi)
         cuts[each] = cut
     return cuts
 
 
-def _fault(each: Written, size: float) -> str:
+def _fault(each: Written, size: float, bulk: float) -> str:
     faults = {
         "cut by the edge, or tangled with another line": not each.piece.is_whole,
-        "run together with its neighbours": each.piece.severed > _MOST_SEVERED or each.size > _LARGEST * size,
+        "run together with its neighbours": each.piece.severed > _MOST_SEVERED
+        or each.size > _LARGEST * size
+        or bulk > _MOST_BULK,
+        "has a speck or a neighbour's ink": each.is_specked,
         "too small for a character": each.size < _SMALLEST * size,
     }
     return next((fault for fault, found in faults.items() if found), "")

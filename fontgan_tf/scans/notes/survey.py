@@ -15,12 +15,14 @@ from fontgan_tf.scans.recogniser import Recognition, recognise
 READ_ROWS = slice(round(0.35 * UNIT), round(1.65 * UNIT))
 """The part of a strip that the recogniser is shown."""
 
-_SURVEYED_LINES, _SURVEYED_LENGTH = 12, 10 * UNIT
+_SURVEYED_LINES, _SURVEYED_LENGTH = 16, 10 * UNIT
 _ENOUGH_HANZI = 20
 _SURE = 0.8
+_LEGIBLE = 0.4  # With a smaller share read surely, the rest are guesses at a script that it does not know.
 # A hanzi says as much as several letters, and a Chinese page often has printed Latin on it.
 _LETTERS_TO_A_HANZI, _FEWEST_LETTERS = 6, 3
-_LARGEST_CHARACTER = 140
+_SHAPES = "一二十口丨"  # Ruling and boxes read as these.
+_LARGEST_CHARACTER = 1.1 * UNIT
 # In standard deviations of resemblance, summed over the characters: what it takes to turn a page.
 _TO_TURN = 2.0
 
@@ -55,7 +57,7 @@ def survey(paper: Paper, darkness: np.ndarray) -> Survey:
     lines = find_lines(cores, page.shape)
     if not lines:
         return Survey(page, [], 0, 0)
-    if (zoom := _LARGEST_CHARACTER / usual_size(lines)) < 0.8:
+    if (zoom := _LARGEST_CHARACTER / usual_size(lines)) < 0.9:
         page = cv2.resize(page, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
         lines = find_lines(cores, page.shape)
     turns, hanzi, letters = _read_some(page[..., 0].copy(), lines)
@@ -77,8 +79,8 @@ def _read_some(darkness: np.ndarray, lines: list[Line]) -> tuple[int, int, int]:
     The recogniser reads characters on their side as well as upright ones, since that is how it is shown columns.
     So it says which characters they are, and their resemblance to Kai says which way up.
     """
-    votes, hanzi, letters = np.array([_TO_TURN, 0, 0, 0]), 0, 0
-    for line in sorted(lines, key=lambda line: -line.count)[:_SURVEYED_LINES]:
+    votes, hanzi, letters, seen = np.array([_TO_TURN, 0, 0, 0]), 0, 0, 0
+    for line in sorted(lines, key=lambda line: line.start - line.end - line.size)[:_SURVEYED_LINES]:
         strip = levelled(cv2.remap(darkness, line.grid()[:, :_SURVEYED_LENGTH], None, cv2.INTER_LINEAR))
         turns, found = int(line.is_column), next(recognise([strip[READ_ROWS]]))
         if not found.text or found.confidences.mean() < 0.95:
@@ -87,15 +89,17 @@ def _read_some(darkness: np.ndarray, lines: list[Line]) -> tuple[int, int, int]:
                 turns, found, strip = turns + 2, other, np.rot90(strip, 2)
         sure = [(c, x) for c, x, p in zip(found.text, found.centres, found.confidences, strict=True) if p > _SURE]
         letters += sum(character.isascii() and character.isalpha() for character, _ in sure)
-        if sure := [(character, round(x)) for character, x in sure if HANZI.match(character)]:
+        if sure := [
+            (character, round(x)) for character, x in sure if HANZI.match(character) and character not in _SHAPES
+        ]:
             crops = [strip[UNIT // 2 - 4 : -UNIT // 2 + 4, max(x - UNIT // 2, 0) : x + UNIT // 2] for _, x in sure]
             for more in range(4):
                 scores = resemblance([np.rot90(crop, more) for crop in crops], [character for character, _ in sure])
                 votes[(turns + more) % 4] += np.nansum(scores)
-        hanzi += len(sure)
+        hanzi, seen = hanzi + len(sure), seen + len(found.text)
         if hanzi >= _ENOUGH_HANZI or letters >= 3 * _ENOUGH_HANZI + _LETTERS_TO_A_HANZI * hanzi:
             break
-    return int(votes.argmax()), hanzi, letters
+    return int(votes.argmax()) * (hanzi > _LEGIBLE * seen), hanzi, letters
 
 
 def _evidence(found: Recognition) -> float:

@@ -48,7 +48,7 @@ def sure_symbol(written: Written, level: float, size: float) -> str | None:
         return symbol if fits and _is_drawn_as(symbol, blobs) else None
     if symbol.isascii() and symbol.isalnum() and symbol not in _AMBIGUOUS:
         fits = _LETTER_SIZES[0] < extent < _LETTER_SIZES[1] and blobs.count <= 1 + (symbol in "ij45EFT")
-        return symbol if fits and next(guesses_alone([written.ink])).get(symbol, 0) > _SURE else None
+        return symbol if fits and guesses_alone([written.ink])[0].get(symbol, 0) > _SURE else None
     return None
 
 

@@ -5,17 +5,18 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from fontgan_tf.scans.characters.resemblance import resemblance
+from fontgan_tf.scans.characters.resemblance import overlap
+from fontgan_tf.scans.notes.lines import UNIT
 from fontgan_tf.scans.notes.written import Written
 
 PRINT, OTHER_SIZE, OTHER_PEN = "printed", "much larger or smaller than the writing", "in another pen"
 
 # The share of a character's level edges that are exactly level: under 0.2 for a hand, and over 0.4 for Song or Hei.
-_SQUARE = 0.3
+_SQUARE, _SQUARER = 0.3, 1.8
 _EXACTLY_LEVEL, _ROUGHLY_LEVEL = 0.04, 0.45
-# Printed Kai slopes like a hand, but is this much more like Kai, in standard deviations.
-_LIKE_KAI, _MORE_LIKE_KAI = 4.0, 0.9
-_JUDGED, _FEWEST_JUDGED, _FEWEST_WRITTEN = 6, 3, 4
+# Printed Kai slopes like a hand, but overlaps our Kai as no hand does.
+_WRITTEN_OVERLAP, _PRINTED_OVERLAP = 0.6, 0.76
+_JUDGED, _FEWEST_JUDGED, _FEWEST_WRITTEN = 8, 3, 4
 _SIZES = (0.58, 1.7)
 _PALEST = 0.5
 # Tints differ by about 1 between black, blue and red pens.
@@ -43,19 +44,21 @@ def sort_out(lines: Sequence[list[Written]]) -> dict[Written, str]:
 
 def _printed(lines: Sequence[list[Written]], counts: np.ndarray) -> np.ndarray:
     judged = [line[:: len(line) // _JUDGED + 1] for line in lines]
-    printed = np.array([np.median([_squareness(each.ink) for each in line]) > _SQUARE for line in judged])
-    printed &= counts > 1
-    scores = [resemblance([each.ink for each in line], [each.character for each in line]) for line in judged]
-    likeness = np.array([np.median(np.nan_to_num(line)) for line in scores])
-    written = ~printed & (counts >= _FEWEST_JUDGED) & (likeness < _LIKE_KAI - _MORE_LIKE_KAI / 2)
-    if counts[written].sum() >= max(_FEWEST_WRITTEN, _OWN_SHARE * counts.sum()):
-        limit = max(_LIKE_KAI, np.median(likeness[written]) + _MORE_LIKE_KAI)
-        printed |= (counts >= _FEWEST_JUDGED) & (likeness > limit)
+    squareness = np.array([np.quantile([_squareness(each) for each in line], 0.3) for line in judged])
+    least = np.quantile(np.repeat(squareness, counts), _OWN_SHARE)
+    printed = (squareness > max(_SQUARE, _SQUARER * least)) & (counts > 1)
+    overlaps = np.array(
+        [np.median(np.nan_to_num([overlap(each.ink, each.character) for each in line])) for line in judged]
+    )
+    overlaps[counts < _FEWEST_JUDGED] = np.nan
+    if counts[~printed & (overlaps < _WRITTEN_OVERLAP)].sum() >= max(_FEWEST_WRITTEN, _OWN_SHARE * counts.sum()):
+        printed |= overlaps > _PRINTED_OVERLAP
     return printed & (counts[~printed & (counts > 1)].sum() >= _FEWEST_WRITTEN)
 
 
-def _squareness(ink: np.ndarray) -> float:
-    soft = cv2.GaussianBlur(np.float32(ink), (0, 0), 1.5)
+def _squareness(each: Written) -> float:
+    # A black-and-white scan makes level steps of every slope, which must be blurred away.
+    soft = cv2.GaussianBlur(np.float32(each.ink), (0, 0), np.clip(1.5 * UNIT / each.line.size, 1.5, 3))
     across, down = np.abs(cv2.Sobel(soft, -1, 1, 0)), np.abs(cv2.Sobel(soft, -1, 0, 1))
     exactly, roughly = (np.square(down[across < slope * down]).sum() for slope in (_EXACTLY_LEVEL, _ROUGHLY_LEVEL))
     return float(exactly / (roughly + 1))
