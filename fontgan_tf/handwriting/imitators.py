@@ -7,7 +7,7 @@ import numpy as np
 from keras import ops
 from PIL import Image
 
-from fontgan_tf.datasets.words.word_corpus import NO_GAP, PAPER_CHARACTER_WIDTH, Frame, WordCorpus
+from fontgan_tf.datasets.words.word_corpus import NO_GAP, STRETCHED_CHARACTER_WIDTH, Frame, WordCorpus
 from fontgan_tf.handwriting.fewshot.generator import LineGenerator
 from fontgan_tf.handwriting.paper.generator import PaperGenerator
 from fontgan_tf.handwriting.scribe import Scribe
@@ -48,20 +48,20 @@ class PaperImitator:
             length = -(-max(map(len, batch)) // _LENGTH_STEP) * _LENGTH_STEP
             ids = generator.alphabet.encode(batch + [""] * (_WORDS_AT_ONCE - len(batch)), length)
             inks = to_uint8(self._write(ids, style)[..., 0])
-            words += [ink[:, : len(text) * PAPER_CHARACTER_WIDTH] for ink, text in zip(inks, batch, strict=False)]
+            words += [ink[:, : len(text) * STRETCHED_CHARACTER_WIDTH] for ink, text in zip(inks, batch, strict=False)]
         return words
 
     def line(self, texts: Sequence[str], corpus: WordCorpus, references: np.ndarray) -> np.ndarray:
         return join_words(self.words(texts, corpus, references))
 
 
-class FewShotImitator:
+class LineImitator:
     """The network's own output, without the page writer's refinements."""
 
     frame: Frame = "lines"
 
-    def __init__(self, generator: LineGenerator) -> None:
-        self._scribe = Scribe(generator, exact=True)
+    def __init__(self, scribe: Scribe) -> None:
+        self._scribe = scribe
 
     def words(self, texts: Sequence[str], corpus: WordCorpus, references: np.ndarray) -> list[np.ndarray]:
         return [_without_margins(ink) for ink in self._draw(texts, corpus, references)]
@@ -75,7 +75,9 @@ class FewShotImitator:
 
 
 def imitator_of(generator: PaperGenerator | LineGenerator) -> Imitator:
-    return PaperImitator(generator) if isinstance(generator, PaperGenerator) else FewShotImitator(generator)
+    if isinstance(generator, PaperGenerator):
+        return PaperImitator(generator)
+    return LineImitator(Scribe(generator, exact=True))
 
 
 def comparison_sheet(imitator: Imitator, corpus: WordCorpus, lines: Sequence[TrialLine]) -> Image.Image:
