@@ -1,6 +1,8 @@
 """Builds `assets/strokes/kai.medians` from npm's hanzi-writer-data. It needs `npm` and the network.
 
 python tools/build_stroke_medians.py
+
+A saved style pairs its strokes with these point by point, so a change to their number or order changes that format.
 """
 
 import json
@@ -13,13 +15,13 @@ from skimage.measure import approximate_polygon
 from fontgan_tf.datasets.fonts.packages import package_files
 from fontgan_tf.ink.glyph_frame import SIZE
 from fontgan_tf.strokes.kai import EM, LAST_PLACE, MEDIANS_FILE, MEDIANS_FORMAT, POINTS, UNITS_PER_PIXEL
-from fontgan_tf.strokes.lines import CORNER, progress, turns
+from fontgan_tf.strokes.lines import CORNER, progress, steps, turns
 
 PACKAGE, VERSION = "hanzi-writer-data", "2.0.1"
 
 _UNITS, _MIDDLE = 1024, (515, 408)  # The package's em, in which y grows upwards, and the middle of its characters.
 # Lengths in ems.
-_TOLERANCE = 0.013
+_TOLERANCE, _NOTCH = 0.013, 0.06
 _BRUSH_MARK, _LONGEST_SHOULDER = 0.095, 0.13  # No entry or final press is longer than the first.
 _LONGEST_HOOK, _HOOK_SHARE = (
     0.3,
@@ -30,17 +32,19 @@ _LONGEST_HOOK, _HOOK_SHARE = (
 def main() -> None:
     files, _ = package_files("npm", PACKAGE, VERSION, ["?.json"])
     characters = {name[0]: json.loads(files[name])["medians"] for name in sorted(files)}
-    strokes = [_without_brush_marks(median) for medians in characters.values() for median in medians]
+    strokes = [
+        _with_deep_notches(_without_brush_marks(median)) for medians in characters.values() for median in medians
+    ]
     points = np.concatenate(strokes) * EM + SIZE / 2 * (1 + 1j)
     # Steps between points deflate best with their low and high bytes apart, and most high bytes are then 0.
-    steps = np.diff(np.rint(np.array([points.real, points.imag]) * UNITS_PER_PIXEL).astype(int), prepend=0)
-    low = steps.astype(np.int8)
+    moves = np.diff(np.rint(np.array([points.real, points.imag]) * UNITS_PER_PIXEL).astype(int), prepend=0)
+    low = moves.astype(np.int8)
     arrays = {
         "strokes": np.array([len(medians) for medians in characters.values()], np.uint8),
         "points": np.array([len(stroke) for stroke in strokes], np.uint8),
         "places": np.concatenate([_places(stroke) for stroke in strokes]),
         "low_bytes": low,
-        "high_bytes": ((steps - low) // 256).astype(np.int8),
+        "high_bytes": ((moves - low) // 256).astype(np.int8),
     }
     MEDIANS_FORMAT.write(MEDIANS_FILE, {"source": f"{PACKAGE} {VERSION}", "characters": "".join(characters)}, arrays)
     print(f"{MEDIANS_FILE}: {len(characters):,} characters, {MEDIANS_FILE.stat().st_size:,} bytes")
@@ -56,6 +60,19 @@ def _places(points: np.ndarray) -> np.ndarray:
         shares[-1] = _HOOK_SHARE
     numbers = np.rint(np.append(0, shares.cumsum()) / shares.sum() * (POINTS - 1))
     return np.rint(np.interp(along, along[corners], numbers) * LAST_PLACE / (POINTS - 1)).astype(np.uint8)
+
+
+def _with_deep_notches(points: np.ndarray) -> np.ndarray:
+    """Where a stroke turns back between two turns, as in 阝, a brush's median barely dips and a pen cuts deep."""
+    legs = steps(points)
+    angles = np.angle(legs[1:] * legs[:-1].conj())
+    for index in range(1, len(angles) - 1):
+        before, notch, after = angles[index - 1 : index + 2]
+        if before > CORNER and notch < -CORNER / 2 and after > CORNER / 2:
+            foot = _onto_line(points[index + 1], points[index], points[index + 2])
+            depth = abs(points[index + 1] - foot)
+            points[index + 1] = foot + (points[index + 1] - foot) * np.clip(_NOTCH / depth, 1, 2)
+    return points
 
 
 def _onto_line(point: complex, start: complex, end: complex) -> complex:

@@ -11,6 +11,7 @@ from fontgan_tf.strokes.lines import PARALLEL, TINY, at, steps, unit
 _TOUCHING, _NEAR = 4.5, 30.0
 _OVERSHOOT, _OPENING = 1.0, 2.5  # how far an end that rests on a stroke may go through it, or draw back
 _KEPT_GAPS, _CLEARANCE = (0.35, 0.75), 1.3  # A gap keeps this many pen widths, but between these shares of itself.
+_LONGEST_DOT, _DOT_CLEARANCE = 22, 1.7  # A dot that touches a stroke is lost in it, so it keeps further off.
 _KEPT_LENGTH, _SHORTEST = 0.55, 1.7  # A stroke keeps this share of its length, and a dot this many pen widths.
 _GIVE, _OPENING_GIVE = 0.15, 2.5  # how far a rule yields, beside 1 for the strokes
 _ROUNDS, _SAFE = 3, 5  # A rule that is kept with this many pixels to spare is not looked at again.
@@ -65,9 +66,11 @@ class Contacts:
         height = (offset[resting] * inward.conj()).real
 
         chosen = np.concatenate([kind.nonzero()[0] for kind in (apart, resting, resting)])
-        gaps = np.clip(_CLEARANCE * pen_width, *np.outer(_KEPT_GAPS, distance[apart]))
         points, places = own * POINTS + _PROBES[probe], other * POINTS + 2 * (leg + shares[leg, other, column])
         starts, chords = np.arange(len(kai)) * POINTS, kai[:, -1] - kai[:, 0]
+        dots = np.abs(chords) < _LONGEST_DOT
+        clearances = np.where(dots[own] | dots[other], _DOT_CLEARANCE, _CLEARANCE)[apart] * pen_width
+        gaps = np.clip(clearances, *np.outer(_KEPT_GAPS, distance[apart]))
         lengths = np.maximum(_KEPT_LENGTH * np.abs(chords), np.minimum(np.abs(chords), _SHORTEST * pen_width))
         return cls(
             np.append(starts + POINTS - 1, points[chosen]),

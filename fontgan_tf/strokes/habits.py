@@ -14,11 +14,12 @@ from fontgan_tf.strokes.fitting import Fit
 from fontgan_tf.strokes.kai import POINTS, kai_shape
 from fontgan_tf.strokes.layout import Layout
 from fontgan_tf.strokes.likeness import Likeness, Traits
-from fontgan_tf.strokes.lines import travelled
+from fontgan_tf.strokes.lines import travelled, turns
 
 _FLAW_SPAN = 1.2  # pixels: a stroke whose flaw is this much above the median has a doubt of 1
 _UNSURPRISING = 1.3  # times the median distance of a stroke's form from the usual one
 _TREMOR = 2.7  # times its flaw: a stroke's wiggles that are shorter than this come of the fit, not of the pen
+_PLAIN_TURN = 2.0  # radians: a stroke that turns more in all has finer detail, and is smoothed less
 _NOISE = 0.5  # how much one copy of a stroke varies, beside 1 for the habit
 _CONTEXT = 0.55  # the share of a habit that depends on the run before a stroke, and on the run after it
 _FORM_PLACE, _SHIFT_PLACE = 0.4, 0.7  # the same for where in the character it is
@@ -77,7 +78,8 @@ class Habits:
 
         self.layout = Layout(shapes, [fit.shape for fit in fits], self.traits.size / (1 + doubts))
         lengths = travelled(np.concatenate([fit.shape for fit in fits]))
-        moves = _steadied(self.layout.residuals, lengths / (_TREMOR * flaws.clip(1, 2.5)[:, None]))
+        winding = np.maximum(turns(np.concatenate(shapes)).sum(axis=1) / _PLAIN_TURN, 1)
+        moves = _steadied(self.layout.residuals, lengths * (winding / (_TREMOR * flaws.clip(1, 2.5)))[:, None])
         shifts = moves.mean(axis=1)
         forms = (moves - shifts[:, None]) / self.traits.size[:, None]
         self.written = Departures(shifts, forms, np.concatenate([fit.widths for fit in fits]) - 1)

@@ -26,6 +26,7 @@ UNITS_PER_PIXEL = 4
 LAST_PLACE = 8 * (POINTS - 1)
 """The file gives each vertex a place along its stroke, from 0 to this."""
 
+_EASINGS = (0.3, 0.25, -0.5)  # Taubin's smoothing: the last step gives back what the others took off a curve.
 _PLACES = np.linspace(0, LAST_PLACE, POINTS)
 
 
@@ -59,9 +60,9 @@ def kai_shape(character: str) -> np.ndarray:
     own, starts = slice(bounds[0], bounds[-1]), 2 * LAST_PLACE * np.arange(len(bounds) - 1)
     places = table.places[own] + np.repeat(starts, bounds[1:] - bounds[:-1])
     shape = np.interp(starts[:, None] + _PLACES, places, table.vertices[own])
-    easing = (turns(shape) < CORNER) / 3
-    for _ in range(2):
-        shape[:, 1:-1] += easing * (shape[:, 2:] + shape[:, :-2] - 2 * shape[:, 1:-1])
+    curved = turns(shape) < CORNER
+    for easing in _EASINGS:
+        shape[:, 1:-1] += easing * curved * (shape[:, 2:] + shape[:, :-2] - 2 * shape[:, 1:-1])
     return shape
 
 

@@ -8,7 +8,7 @@ from fontgan_tf.errors import FontganError
 from fontgan_tf.fonts.face import kai
 from fontgan_tf.strokes.fitting import BLANK_MISFIT, fit
 from fontgan_tf.strokes.kai import has_strokes, kai_shape, kai_strokes
-from fontgan_tf.strokes.lines import CORNER, to_complex, turns
+from fontgan_tf.strokes.lines import CORNER, steps, to_complex, turns
 from fontgan_tf.strokes.pen import draw_lines
 
 
@@ -43,6 +43,12 @@ def test_like_strokes_turn_at_the_same_point_whatever_their_legs_and_brush_marks
     for character in "口日目":
         assert np.flatnonzero(turns(kai_shape(character)[1]) > CORNER)[0] + 1 in (7, 8)
     assert turns(kai_shape("十")).max() < 0.2
+
+
+def test_the_ear_keeps_the_notch_that_tells_it_from_a_seal():
+    for character in "降陆陪阶随":
+        ear = steps(kai_shape(character)[0])
+        assert np.angle(ear[1:] / ear[:-1]).min() < -CORNER
 
 
 def test_nearly_every_stroke_finds_its_own_ink():
