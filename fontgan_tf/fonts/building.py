@@ -114,7 +114,7 @@ def add_characters(
         mapped: the glyph name of each character that the font has already.
         origin: the height above the baseline from which glyphs hang in vertical text.
     """
-    forms = Forms.of(glyphs, alternates, font["head"].unitsPerEm)
+    forms = Forms.of(glyphs, alternates, font["head"].unitsPerEm, is_new=not mapped)
     added = {(character, ""): glyphs[character] for character in sorted(glyphs)} | forms.glyphs
     names = _free_names(font, list(added))
     _add_glyphs(font, {names[key]: glyph for key, glyph in added.items()}, origin)

@@ -20,6 +20,11 @@ _NO_REQUIRED_FEATURE = 0xFFFF
 _ROTATIONS_IN_A_LOOKUP = 400  # so that its 16-bit offsets reach them all
 
 
+def has_vertical_forms(font: TTFont) -> bool:
+    listed = font["GSUB"].table.FeatureList if "GSUB" in font else None
+    return listed is not None and any(record.FeatureTag == "vert" for record in listed.FeatureRecord)
+
+
 def add_vertical_forms(font: TTFont, forms: Mapping[str, str]) -> None:
     """Each glyph gives way to its form in vertical text."""
     if forms:

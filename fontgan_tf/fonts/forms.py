@@ -9,7 +9,7 @@ from fontgan_tf.fonts import features
 from fontgan_tf.fonts.glyph import UNITS_PER_EM, Glyph
 from fontgan_tf.fonts.latin.kerning import kern
 from fontgan_tf.fonts.latin.spacing import CAP_HEIGHT, spaced, x_height
-from fontgan_tf.fonts.vertical import vertical_forms
+from fontgan_tf.fonts.vertical import presentation_forms, vertical_forms
 
 MAX_ALTERNATES = 4
 """Of one character. Any more are left out."""
@@ -28,11 +28,13 @@ class Forms:
     glyphs: dict[Key, Glyph]
 
     @classmethod
-    def of(cls, glyphs: Mapping[str, Glyph], alternates: Mapping[str, Sequence[Glyph]], units: int) -> "Forms":
+    def of(
+        cls, glyphs: Mapping[str, Glyph], alternates: Mapping[str, Sequence[Glyph]], units: int, *, is_new: bool
+    ) -> "Forms":
         """The alternates of these glyphs, and the forms that follow from their shapes in an em of so many `units`."""
         glyphs = dict(sorted(glyphs.items()))
         forms = {(mark, _VERTICAL): glyph for mark, glyph in vertical_forms(glyphs, units).items()}
-        if units == UNITS_PER_EM:
+        if is_new:  # Someone else's font may be of fixed pitch.
             forms |= {(quote, _NARROW): glyph for quote, glyph in _narrow_quotes(glyphs).items()}
         for character in glyphs:
             for number, glyph in enumerate(alternates.get(character, ())[:MAX_ALTERNATES], 1):
@@ -45,7 +47,10 @@ class Forms:
         def swaps(kind: str) -> dict[str, str]:
             return {mapped[character]: name for (character, suffix), name in names.items() if suffix == kind}
 
-        features.add_vertical_forms(font, swaps(_VERTICAL))
+        if not self.glyphs:
+            return
+        implied = {} if features.has_vertical_forms(font) else presentation_forms(mapped)
+        features.add_vertical_forms(font, implied | swaps(_VERTICAL))
         features.add_forms_between(font, swaps(_NARROW), [name for each, name in mapped.items() if each < "\u0250"])
         alternates: dict[str, list[str]] = {}
         for (character, suffix), name in names.items():

@@ -1,4 +1,4 @@
-"""The Chinese punctuation that no Latin face has, drawn with a pen of any width."""
+"""The Chinese punctuation, and the zero, that no Latin face has, drawn with a pen of any width."""
 
 from collections.abc import Sequence
 
@@ -22,6 +22,7 @@ _STROKES: dict[str, list[Path]] = {
     "〔": [[(900, 810), (700, 690), (700, 70), (900, -50)]],
     "〖": [_LENTICULAR],
     "【": [_LENTICULAR],
+    "〇": [[(500 + 300 * np.cos(angle), 380 + 315 * np.sin(angle)) for angle in np.linspace(0, 2 * np.pi, 49)]],
     "～": [[(x, 380 + 70 * np.sin((x - 130) / 740 * 2 * np.pi)) for x in np.linspace(130, 870, 25)]],
 }
 # Marks made of two lines close together cannot take a heavy pen.

@@ -25,6 +25,8 @@ def add_notice(font: TTFont, name_id: int, notice: str) -> None:
 
     If the table cannot hold so much, other languages get just its first paragraph, and failing that English too.
     """
+    if not notice:
+        return
     earlier, notice = _texts(font, name_id), notice[:_MAX_NOTICE_LENGTH]
     opening = notice.partition("\n\n")[0][:_MAX_OPENING_LENGTH]
     continued, cut = (opening + mark * (opening != notice) for mark in (" [Continued in English.]", " [Cut short.]"))

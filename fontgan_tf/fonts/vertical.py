@@ -1,5 +1,6 @@
 """Vertical text: the forms that punctuation takes in a column, and the metrics that stack glyphs."""
 
+import unicodedata
 from collections.abc import Mapping
 
 import numpy as np
@@ -15,6 +16,8 @@ _TURNED = {mark: mark for mark in "（）［］｛｝《》〈〉「」『』【
 _TURNED |= {"“": "『", "”": "』", "‘": "「", "’": "」"}
 # From the middle of the em, in ems: to the middle of a stop, and to the top of one.
 _STOP_RIGHT, _STOP_TOP = 0.25, 0.4
+_PRESENTATION_FORMS = [*range(0xFE10, 0xFE1A), *range(0xFE30, 0xFE45), 0xFE47, 0xFE48]
+_TO_FULL_WIDTH = ord("（") - ord("(")
 
 
 def vertical_forms(glyphs: Mapping[str, Glyph], units: int) -> dict[str, Glyph]:
@@ -32,6 +35,20 @@ def vertical_forms(glyphs: Mapping[str, Glyph], units: int) -> dict[str, Glyph]:
             top_middle = (points[:, 0].min() + points[:, 0].max()) / 2, points[:, 1].min()
             points = points - np.array(top_middle) + middle + np.array([_STOP_RIGHT, -_STOP_TOP]) * units
         forms[mark] = Glyph.rounded(Outline(points, source.outline.on_curve, source.outline.sizes), source.advance)
+    return forms
+
+
+def presentation_forms(mapped: Mapping[str, str]) -> dict[str, str]:
+    """The glyph of each mark's vertical presentation form, such as ︵ for （, by the mark's glyph.
+
+    Text engines find these by themselves in a font with no vertical feature, and stop once it has one.
+    """
+    forms: dict[str, str] = {}
+    for form in map(chr, _PRESENTATION_FORMS):
+        code = int(unicodedata.decomposition(form).removeprefix("<vertical>"), 16)
+        mark = chr(code + _TO_FULL_WIDTH * chr(code).isascii())
+        if form in mapped and mark in mapped:
+            forms.setdefault(mapped[mark], mapped[form])
     return forms
 
 

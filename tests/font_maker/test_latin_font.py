@@ -85,6 +85,7 @@ def test_a_full_template_borrows_nothing_and_claims_no_chinese():
     assert set(font.glyphs) == {*CHARACTERS, " ", "\u00a0"} and font.borrowed == ""
     assert {len(font.alternates[each]) for each in string.ascii_letters + string.digits + "éŁ"} == {2}
     saved = TTFont(io.BytesIO(font.to_bytes("otf")))
+    assert all(map(str, saved["name"].names))
     assert not any(word in str(record) for record in saved["name"].names for word in ("Arphic", "Apache", "IAM"))
     assert saved["OS/2"].ulCodePageRange1 == 0b10010011 and saved["OS/2"].sTypoAscender == saved["hhea"].ascent
 

@@ -153,6 +153,12 @@ def test_a_completed_font_keeps_its_own_rules_beside_the_new_ones(tmp_path, kind
     assert own[1:] == (1000, (-300, -80, 300, -880)) and added[2][3] == -880 and comma[2][0] > 0
 
 
+def test_a_completed_font_goes_on_using_its_vertical_presentation_forms(tmp_path):
+    source = make_font(tmp_path / "part.ttf", "我（︵、︑")
+    files = source.read_bytes(), blocks(FORMS, base=Face(source)).to_bytes()
+    assert [[name for name, _, _ in shape(engine(file), "（、", "ttb")] for file in files] == [["u0FE35", "u0FE11"]] * 2
+
+
 def test_a_font_with_numbered_glyphs_takes_alternates(tmp_path):
     base = Face(make_gb1_font(tmp_path / "gb.otf", {"我": 3809, "家": 2091}))
     assert turns(engine(blocks(FORMS, base=base).to_bytes("otf")), "天天地天") == [0, 1, 0, 2]
