@@ -101,7 +101,9 @@ class Page:
         if not line:
             return None
         left, right, baseline = line[0].left, line[-1].right, line[0].baseline
-        start, end = self.sheet.place(np.array([(left, baseline), (right, baseline)]))
+        start, end = ends = self.sheet.place(np.array([(left, baseline), (right, baseline)]))
+        # On a photo it is levelled, since readers break a sloping line into pieces.
+        ends[:, int(not self.setup.vertical)] = ends[:, int(not self.setup.vertical)].mean()
         length = float(np.hypot(*(end - start)))
         scale = length / (right - left)
         runs = [TextRun(run.text, (run.left - left) * scale, (run.right - left) * scale, 0) for run in line]

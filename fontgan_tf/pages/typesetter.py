@@ -18,6 +18,7 @@ _SPACES_PER_HANZI = 2
 _TIGHTEST_SPACE = 0.9  # of the usual one; closer words would read as one
 _SPACE_JITTER = 0.18
 _BETWEEN_SCRIPTS = 0.25  # spaces between a hanzi and a letter that touch in the text
+_WORD_SPACE = 0.7  # of a Chinese space, which is too wide beside a Latin word
 _CELL_PADDING = 0.1  # cells beside a Latin word, so that two of them never touch
 _HEADING_SCALES = {1: 1.25, 2: 1.12}
 _ROUNDING = 1e-6
@@ -109,16 +110,15 @@ class Typesetter:
 
     def _gap(self, previous: Token | None, token: Token, script: Script, cell: float) -> float:
         spaces = len(token.spaces.replace("\u3000", " " * _SPACES_PER_HANZI).expandtabs(_TAB))
+        beside_letters = previous and not (previous.wide and token.wide)
         if cell:
-            beside_letters = previous and not (previous.wide and token.wide)
             return cell * (math.floor if beside_letters else math.ceil)(spaces / _SPACES_PER_HANZI)
         if not previous:  # Indents are exact, so that a list's items line up.
             return script.space * spaces
         if not spaces:
             return script.space * _BETWEEN_SCRIPTS * (previous.wide != token.wide)
-        return script.space * (
-            spaces - 1 + max(jitter(self.rng, _SPACE_JITTER * self.variation, 1)[0], _TIGHTEST_SPACE)
-        )
+        last = max(jitter(self.rng, _SPACE_JITTER * self.variation, 1)[0], _TIGHTEST_SPACE)
+        return script.space * (spaces - 1 + last * (_WORD_SPACE if beside_letters and script is self.hanzi else 1))
 
     def _filled(self, words: Iterable[Word], width: float, cell: float) -> Iterator[list[Word]]:
         line: list[Word] = []

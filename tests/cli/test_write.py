@@ -10,7 +10,6 @@ from typer.testing import CliRunner
 
 from fontgan_tf import FontganError, Hand
 from fontgan_tf.cli.main import app
-from fontgan_tf.pages.latin.built_in import built_in_names
 
 SMALL = ("--size", "a5", "--dpi", "72")
 
@@ -28,11 +27,26 @@ def test_a_scan_gives_a_page_and_a_sheet_and_names_what_it_could_not_write(tmp_p
     words = [np.pad(word, ((0, 0), (12, 12))) for word in Hand.built_in("neat").words]
     lines = [np.hstack(words[start : start + 12])[:, :800] for start in (0, 12, 24)]
     Image.fromarray(255 - np.pad(np.vstack(lines), 60)).save("scan.png")
-    result = fontgan("write", "scan.png", "--text", "5 ¥", "-o", "page.png", *SMALL)
-    assert "¥ (U+00A5)" in result.stderr
+    result = fontgan("write", "scan.png", "--text", "5 m й", "-o", "page.png", *SMALL)
+    assert "й (U+0439)" in result.stderr
     assert sorted(file.name for file in tmp_path.iterdir()) == ["page.png", "page.references.png", "scan.png"]
     with pytest.raises(FontganError, match="is an input too"):
         fontgan("write", "scan.png", "--text", "a", "-o", "scan.png")
+
+
+def test_a_page_of_chinese_notes_gives_a_hand_that_can_be_kept(tmp_path):
+    notes = (
+        "春天来了，河边的柳树发了芽。孩子们在草地上放风筝，老人坐在门前说话。我和哥哥沿着小路走到山顶，看见远处的村庄。"
+    )
+    fontgan("write", "--text", notes, "--hand", "ballpoint", "--ink", "red", "--size", "a5", "-o", "notes.png")
+    (tmp_path / "said.txt").write_text(notes, "utf-8")
+    (tmp_path / "a.md").write_text("# 秋天\n\n树叶黄了。", "utf-8")
+    job = ("--text-file", "a.md", "--paper", "squared", *SMALL)
+    result = fontgan("write", "notes.png", "--sample-text", "said.txt", "--save-hand", "my.style", "-o", "a.png", *job)
+    fontgan("write", "my.style", "-o", "b.png", *job)
+    first, second = (np.asarray(Image.open(name).convert("RGB")).astype(int) for name in ("a.png", "b.png"))
+    assert np.array_equal(first, second) and (first[..., 0] - first[..., 2]).max() > 60
+    assert "IAM" not in result.output
 
 
 def test_any_usual_text_file_gives_the_same_page(tmp_path):
@@ -64,7 +78,11 @@ def test_synth_writes_each_word_in_each_style(tmp_path):
     [
         ((), "--text or --text-file"),
         (("--text", " \n"), "is empty"),
-        (("--text", "你好"), r"cannot write 你 \(U\+4F60\)"),
+        (("--text", "да a"), r"most of the text .* cannot write д \(U\+0434\)"),
+        (("--text", "a", "--hand", "neat", "--hand", "fine"), "--hand fine: a hand for that script is given"),
+        (("--text", "a", "--save-hand", "my.hand"), "need a sample"),
+        (("--text", "a", "a.jpg", "--save-hand", "my.txt"), r"my\.txt: the name must end in \.hand"),
+        (("--text", "a", "a.jpg", "--sample-text", "said.txt"), r"said\.txt: cannot read"),
         (("--text", "a\f" * 1001), "limit is 1,000"),
         (("--text-file", "missing.txt"), "missing.txt"),
         (("--text", "a", "missing.jpg"), "missing.jpg"),
@@ -82,7 +100,8 @@ def test_mistakes_are_named_and_write_nothing(arguments, message, tmp_path):
 
 
 def test_help_lists_every_built_in_hand():
-    assert ", ".join(built_in_names()) in " ".join(fontgan("write", "--help").stdout.split())
+    shown = " ".join(fontgan("write", "--help").stdout.replace("│", "").split())
+    assert all(", ".join(Hand.built_in_names(script)) in shown for script in ("latin", "chinese"))
 
 
 def test_a_refusal_imports_no_framework():

@@ -43,8 +43,7 @@ def test_pen_and_slant_follow_the_hand_and_the_line_is_legible(name, extra, fadi
     assert stroke_width(line) == pytest.approx(stroke_width(words), rel=0.15)
     assert measure_slant(line) == pytest.approx(measure_slant(np.hstack(words)), abs=0.2)
     assert np.percentile(line[line > 40], 75) > 230
-    if ocr.ocr_available():
-        assert ocr.character_error_rate(ocr.read_lines([line]), [SENTENCE]) < 0.1
+    assert ocr.character_error_rate(ocr.read_lines([line]), [SENTENCE]) < 0.1
 
 
 def test_a_repeated_word_is_never_stamped(writer):
@@ -70,10 +69,10 @@ def test_the_seed_decides_the_bytes(writer, tmp_path):
 
 
 def test_pdf_text_is_the_users_own(writer, tmp_path):
-    written = writer.write("“Hi” (a\\b) <b>\fPříliš 漢", tmp_path / "a.pdf", SMALL)
+    written = writer.write("“Hi” (a\\b) <b>\fPříliš й😀", tmp_path / "a.pdf", SMALL)
     pages = [page.get_textpage().get_text_bounded() for page in pypdfium2.PdfDocument(tmp_path / "a.pdf")]
-    assert pages == ["“Hi” (a\\b) <b>", "Příliš 漢"]
-    assert (written.pages, written.unwritable) == (2, ["漢"])
+    assert pages == ["“Hi” (a\\b) <b>", "Příliš й😀"]
+    assert (written.pages, written.unwritable) == (2, ["й", "😀"])
 
 
 def test_each_pdf_page_shows_its_own_picture(writer, tmp_path):
@@ -128,8 +127,7 @@ def test_synthetic_data_has_true_labels_and_distinct_styles(tmp_path):
     assert {len(image) for image in gardens} == {48}
     assert len({image.tobytes() for image in gardens}) == 3
     assert np.ptp([stroke_width(image) for image in gardens]) > 0.5
-    if ocr.ocr_available():
-        assert ocr.character_error_rate(ocr.read_lines(gardens), ["garden"] * 3) < 0.2
+    assert ocr.character_error_rate(ocr.read_lines(gardens), ["garden"] * 3) < 0.2
 
 
 def test_no_label_is_a_spreadsheets_formula(tmp_path):

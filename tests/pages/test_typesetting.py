@@ -1,62 +1,51 @@
-"""From text to lines and marks, without the network."""
+"""From a text to lines, with scripts that only measure."""
 
-from collections import defaultdict
+from itertools import pairwise
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import ndimage
 
-from fontgan_tf.fonts.latin.mark_shapes import DOTLESS, SHAPES
-from fontgan_tf.handwriting.alphabet import LATIN
-from fontgan_tf.pages.latin.marks import Nib, add_marks
-from fontgan_tf.pages.latin.spelling import clean, spell, unwritable
-from fontgan_tf.pages.layout import Typesetter, reflow
+from fontgan_tf import Document
+from fontgan_tf.pages.script import Cluster
+from fontgan_tf.pages.typesetter import Typesetter
 
-NIB = Nib(width=2.5, slant=0.0, top=40, baseline=56)
+NEVER_FIRST, NEVER_LAST = "，。、；：！？”’）》」』】·", "“‘（《「『【"
 
 
-def letters(text):
-    return [letter for _, own in spell(clean(text)) for letter in own]
+class Even:
+    """A letter is 10 wide, and a wide character 20."""
+
+    space = 10.0
+
+    def measure(self, text, wide):
+        return [Cluster(character, 20.0 if wide else 10.0) for character in text]
 
 
-def set_text(text, width=100, rows=3, variation=0):
-    typesetter = Typesetter(defaultdict(lambda: 10.0), variation, np.random.default_rng(0))
-    return [page for page, _ in typesetter.pages(clean(text), width, rows)]
+LETTERS, HANZI = Even(), Even()
 
 
-def words(text, **options):
-    return [[[word.text for word in line.words] for line in page] for page in set_text(text, **options)]
+def set_text(text, width=100, rows=3, hanzi=HANZI, variation=0, **options):
+    document = (Document(text) if isinstance(text, str) else text).cleaned()
+    typesetter = Typesetter(LETTERS, hanzi, width, np.random.default_rng(0), variation=variation, **options)
+    return [page for page, _ in typesetter.pages(document, rows)]
 
 
-@pytest.mark.parametrize(
-    ("typed", "drawn"),
-    [
-        ("it’s", "it's"),
-        ("a–b—c", "a-b-c"),
-        ("ﬁne…", "fine..."),
-        ("Ａb", "Ab"),
-        ("co\u00adop\u200b", "coop"),
-        ("1½", "1 1/2"),
-    ],
-)
-def test_typography_becomes_what_the_model_knows(typed, drawn):
-    assert "".join(letter.character for letter in letters(typed)) == drawn
+def lines_of(text, **options):
+    return [line for page in set_text(text, **options) for line in page]
 
 
-def test_accents_are_marks_on_plain_letters_however_they_were_typed():
-    assert letters("É") == letters("E\u0301")
-    assert [letter[:2] for letter in letters("Éïř")] == [("E", "\u0301"), ("i", DOTLESS + "\u0308"), ("r", "\u030c")]
+def words(text):
+    return [[[word.text for word in line.words] for line in page] for page in set_text(text, hanzi=None)]
 
 
-def test_terminal_colour_codes_are_not_written():
-    assert clean("\x1b[1;32mgreen\x1b[0m [0m") == "green [0m"
+def shown(text, **options):
+    return ["".join(word.text for word in line.words) for line in lines_of(text, **options)]
 
 
-def test_only_what_cannot_be_written_is_named():
-    assert unwritable(LATIN + "“Łódź”\n\t") == []
-    assert unwritable("a漢 x⁴ й漢") == ["漢", "⁴", "й"]
+def starts(text, **options):
+    return [line.words[0].left for line in lines_of(text, width=400, **options)]
 
 
 def test_wrapping_paragraphs_and_page_breaks():
@@ -65,37 +54,87 @@ def test_wrapping_paragraphs_and_page_breaks():
     assert words("a\nb\nc\n\fd") == [[["a"], ["b"], ["c"]], [["d"]]]
 
 
-def test_reflow_joins_only_the_lines_of_a_paragraph():
-    assert reflow("one \ntwo\n\nthree\n  four\n") == "one two\n\nthree\n  four\n"
-
-
-def test_indents_dashes_and_no_break_spaces():
-    assert set_text("\tab")[0][0].indent == 40
+def test_latin_indents_dashes_and_no_break_spaces():
+    assert starts("\tab") == [40]
     assert words("abcdef—ghijk") == [[["abcdef—"], ["ghijk"]]]
     assert words("abcdef 10\u00a0kg") == [[["abcdef"], ["10\u00a0kg"]]]
 
 
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("一二三四五。六", ["一二三四", "五。六"]),
+        ("一二三四《五》", ["一二三四", "《五》"]),
+        ("一二三四。”五", ["一二三", "四。”五"]),
+        ("一二三四——五", ["一二三四", "——五"]),
+        ("一二三四……五", ["一二三四", "……五"]),
+        ("一二三四五,六", ["一二三四", "五,六"]),
+        ("一二三四2024年", ["一二三四", "2024年"]),
+        ("一二三it’s四", ["一二三", "it’s四"]),
+    ],
+)
+def test_chinese_lines_break_by_the_rules(text, lines):
+    assert shown(text, indent=0) == lines
+
+
+def test_chinese_prose_is_indented_unless_the_text_sees_to_that():
+    assert starts("亲爱的妈妈：\n你好。\nDear all") == [0, 40, 0]
+    assert starts("标题\n\u3000\u3000一。\n  二。\n      三。") == [0, 40, 40, 60]
+    assert starts("你好。", indent=0) == [0]
+
+
+def test_titles_alignment_and_lists():
+    document = Document.from_markdown('# 春天\n\n<p align="right">小明</p>\n\n- 一个\n\n正文')
+    assert starts(document) == [(400 / 1.25 - 40) / 2, 360, 0, 40]
+
+
+def test_a_cell_takes_a_hanzi_and_one_stop_may_hang():
+    first, second = lines_of("一12二三四。五", cell=25, width=125, indent=0)
+    assert [word.left for word in first.words] == [0, 25, 50, 75, 100, 125] and second.words[0].text == "五"
+
+
+def test_quotation_marks_go_with_their_paragraph():
+    chinese, latin = lines_of("他说“OK”\nShe said “字” twice", width=400)
+    assert [word.script is HANZI for word in chinese.words] == [True, True, True, False, True]
+    assert [word.text for word in latin.words if word.script is HANZI] == ["字"]
+
+
 @settings(derandomize=True, max_examples=150, deadline=None)
-@given(st.text() | st.text("ab1 —\n\t\f\u00a0\u0301é", max_size=600) | st.integers(1, 900).map("w".__mul__))
-def test_any_text_is_set_in_full_within_the_margins(text):
-    lines = [line for page in set_text(text, width=200, variation=2) for line in page]
-    assert "".join("".join(word.text for line in lines for word in line.words).split()) == "".join(clean(text).split())
+@given(
+    st.text()
+    | st.text("ab1 —…\n\t\f\u00a0\u3000\u0301é永和。（”", max_size=400)
+    | st.integers(1, 900).map("w".__mul__),
+    st.sampled_from([{"hanzi": None}, {}, {"cell": 25}]),
+)
+def test_any_text_is_set_once_in_order_inside_the_margins(text, options):
+    clean, lines = Document(text).cleaned().text, lines_of(text, width=200, variation=2, **options)
+    assert "".join("".join(word.text for line in lines for word in line.words).split()) == "".join(clean.split())
     for line in lines:
-        assert line.right == pytest.approx(line.indent + sum(line.widths)) and line.right <= 200.001
-        assert all(letter.character in LATIN and set(letter.marks) <= {*SHAPES, DOTLESS} for letter in line.letters)
+        assert all(clean.startswith(word.text, word.start) for word in line.words)
+        assert all(before.right <= after.left + 1e-6 for before, after in pairwise(line.words))
+        assert all(word.left >= 0 and word.right <= 200.001 + options.get("cell", 0) / 2 for word in line.words)
 
 
-@pytest.mark.parametrize(("mark", "pieces"), [("\u0301", 1), ("\u0302", 1), ("\u0308", 2)])
-def test_an_accent_stands_clear_above_its_capital(mark, pieces):
-    line = np.zeros((82, 100), np.uint8)
-    line[24:56, 42:58] = 255
-    add_marks(line, "E", mark, (40, 60), NIB, np.random.default_rng(0))
-    assert ndimage.label(line > 127)[1] == 1 + pieces
-    assert np.nonzero(line[:24] > 127)[1].mean() == pytest.approx(50, abs=2)
-
-
-def test_an_i_loses_its_own_dot_only():
-    line = np.zeros((82, 100), np.uint8)
-    line[40:56, 49:52] = line[32:35, 49:52] = line[32:35, 70:73] = 255
-    add_marks(line, "i", DOTLESS, (45, 55), NIB, np.random.default_rng(0))
-    assert (line[33, 50], line[33, 71], line[41, 50]) == (0, 255, 255)
+@pytest.mark.parametrize("options", [{}, {"cell": 20}])
+@pytest.mark.parametrize("seed", range(10))
+def test_no_line_breaks_against_the_rules(seed, options):
+    rng = np.random.default_rng(seed)
+    phrases = [
+        "永",
+        "和九",
+        "年，",
+        "岁。",
+        "“在",
+        "癸。”",
+        "《丑》",
+        "暮——",
+        "春……",
+        "（之）",
+        "初？！",
+        "会·于",
+        "兰 TF2 亭",
+    ]
+    lines = shown("".join(rng.choice(phrases, 300)), width=20 * rng.integers(6, 30), **options)
+    for before, after in pairwise(lines):
+        assert after[0] not in NEVER_FIRST and before[-1] not in NEVER_LAST
+        assert before[-1] + after[0] not in ("——", "……", "TF", "F2")

@@ -15,6 +15,7 @@ from fontgan_tf.pages.chinese.signs import BASELINE, CANVAS, LETTER_SCALE, Sign
 from fontgan_tf.pages.text.breaking import FULL_WIDTH
 
 _REFERENCES = 32
+_MID_LINE_MARKS = "…·"  # Many Chinese fonts have these in their low, Latin forms.
 
 
 class FontHand(ChineseHand):
@@ -41,7 +42,7 @@ class FontHand(ChineseHand):
         return [own[character] if character in own else next(filled) for character, _ in occurrences]
 
     def draw_sign(self, character: str, written: np.ndarray | None = None) -> Sign | None:
-        if not self._face.drawn(character):
+        if not self._face.drawn(character) or (self._is_chinese and character in _MID_LINE_MARKS):
             return super().draw_sign(character)
         if FULL_WIDTH.match(character) and self._is_chinese:
             return next(map(Sign.of_picture, self._face.render(character)[1]), None)

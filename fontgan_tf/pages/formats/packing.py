@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from fontgan_tf.pages.page import Page
 
-TEXT_SIZE = 0.6
+TEXT_SIZE = 0.7
 """Of the line height: the size of the invisible text that lies over the ink."""
 
 _JPEG_QUALITY = 85

@@ -1,5 +1,6 @@
 """Pages as one PDF: each a picture, under invisible text that can be searched and copied."""
 
+import re
 import zlib
 from collections.abc import Iterable
 from functools import cache
@@ -17,7 +18,7 @@ BLANK_FONT = ASSETS / "fonts" / "blank.ttf"
 
 _POINTS_PER_MM = 72 / MM_PER_INCH
 _INVISIBLE = 3
-_BASIC_PLANE = "\uffff"
+_PIECES = re.compile("(?P<basic>[\0-\uffff]+)|.")
 
 
 def save_pdf(pages: Iterable[Page], path: Path) -> list[Path]:
@@ -82,16 +83,22 @@ def _add_picture(pdf: Any, page: Page, width: float, height: float) -> None:
 
 
 def _add_run(pdf: Any, run: TextRun, size: float) -> None:
-    shown = "".join(character if character <= _BASIC_PLANE else "?" for character in run.text)
-    text = pdf.beginText(run.left * _POINTS_PER_MM, 0)
-    text.setFont(_blank_font(), size)
-    text.setTextRenderMode(_INVISIBLE)
-    text.setHorizScale(100 * (run.right - run.left) * _POINTS_PER_MM / (len(shown) * size))
-    text.textOut(shown)
-    # ReportLab cannot map a character beyond the basic plane, so a span tells readers what the text really is.
-    spanned = shown != run.text
-    if spanned:
-        pdf.addLiteral(f"/Span <</ActualText <FEFF{run.text.encode('utf-16-be').hex()}>>> BDC")
-    pdf.drawText(text)
-    if spanned:
-        pdf.addLiteral("EMC")
+    """Spreads the characters evenly over the run.
+
+    ReportLab cannot map one beyond the basic plane. That goes in as its two halves in UTF-16, which PDFium joins, and
+    poppler is told it by a span. PDFium would drop what the span says, so an inner mark takes that back for it.
+    """
+    step = (run.right - run.left) * _POINTS_PER_MM / len(run.text)
+    for piece in _PIECES.finditer(run.text):
+        codes = piece[0].encode("utf-16-be")
+        shown = piece["basic"] or "".join(chr(int.from_bytes(half)) for half in (codes[:2], codes[2:]))
+        text = pdf.beginText(run.left * _POINTS_PER_MM + piece.start() * step, 0)
+        text.setFont(_blank_font(), size)
+        text.setTextRenderMode(_INVISIBLE)
+        text.setHorizScale(100 * step * len(piece[0]) / (len(shown) * size))
+        text.textOut(shown)
+        if not piece["basic"]:
+            pdf.addLiteral(f"/Span <</ActualText <FEFF{codes.hex()}>>> BDC /P <</ActualText ()>> BDC")
+        pdf.drawText(text)
+        if not piece["basic"]:
+            pdf.addLiteral("EMC EMC")

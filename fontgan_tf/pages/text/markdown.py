@@ -115,6 +115,6 @@ class _Reader:
         heading = next((level for level in range(1, 7) if f"h{level}" in tags), 0)
         block = Block(heading, self._aligns[-1] if self._aligns else None, flush or bool(tags & {"li", "table"}))
         if last != "\n":
-            self.text.add(joint(last, text[0]) if self._pending == " " else self._pending, mark, block)
+            self.text.add(joint(last, text[0]) if self._pending == " " else self._pending, Mark.NONE, block)
         self._pending = ""
         self.text.add(text, mark, block)
