@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from fontgan_tf.translation import translated
+
 Progress = Callable[[str, float, float], None]
 """Called with a stage's name, the work done and the stage's total. An exception raised in it cancels the job."""
 
@@ -29,7 +31,7 @@ def progress_bars() -> Iterator[Progress]:
     def report(stage: str, done: float, total: float) -> None:
         if stage not in tasks:
             bars.start()
-            tasks[stage] = bars.add_task(stage, completed=int(done))
+            tasks[stage] = bars.add_task(translated(stage), completed=int(done))
         bars.update(tasks[stage], completed=done, total=total)
 
     try:

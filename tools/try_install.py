@@ -51,7 +51,7 @@ def try_extras() -> None:
             assert studio.stdout
             greeting = studio.stdout.readline().decode()
             with build_opener(ProxyHandler({})).open(greeting.split()[-1], timeout=180) as page:
-                assert b"gradio" in page.read()
+                assert b"fontgan studio" in page.read()
         finally:
             studio.terminate()
 

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from fontgan_tf.errors import FontganError
+from fontgan_tf.errors import FontganError, Message
+from fontgan_tf.translation import translated
 
 
 def studio(
@@ -15,12 +16,13 @@ def studio(
     browser: Annotated[bool, typer.Option(help="Open the studio in the web browser.")] = True,
 ) -> None:
     """Make fonts and write pages in your web browser. Nothing leaves this computer."""
-    if find_spec("gradio") is None:
-        raise FontganError('the studio needs Gradio; install it in your clone with: pip install ".[studio]"')
+    if not all(map(find_spec, ["starlette", "uvicorn", "python_multipart"])):
+        raise FontganError('the studio needs an extra; install it in your clone with: pip install ".[studio]"')
     from fontgan_tf.studio.server import serve
 
     def announce(address: str) -> None:
-        typer.echo(f"The studio is at {address}\nKeep this window open. Ctrl-C ends it, and removes its files.")
+        typer.echo(translated(Message("The studio is at {address}", address=address)))
+        typer.echo(translated(Message("Keep this window open. Ctrl-C ends it, and removes its files.")))
         if browser:
             import webbrowser
 

@@ -1,105 +1,141 @@
-"""The studio as a web application: a page in each language, its outputs, and the guard in front of them."""
+"""The studio's addresses. The page is at `/`; the rest change the session or give files."""
 
-import warnings
-from typing import Literal
+import io
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
-import gradio as gr
-from fastapi import FastAPI
-from fastapi.responses import FileResponse
-from fastapi.staticfiles import StaticFiles
+from PIL import Image
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import UploadFile
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
 
-from fontgan_tf.progress import Progress
-from fontgan_tf.studio.font_desk import FontDesk
-from fontgan_tf.studio.font_tab import FontTab
+from fontgan_tf import FontganError, MadeFont, write_template
+from fontgan_tf.studio import views
+from fontgan_tf.studio.font_orders import Mix
 from fontgan_tf.studio.guard import Guard
-from fontgan_tf.studio.jobs import Jobs
-from fontgan_tf.studio.page_desk import PageDesk
-from fontgan_tf.studio.page_tab import PageTab
-from fontgan_tf.studio.views import HERE, Views
-from fontgan_tf.studio.widgets import html
-from fontgan_tf.studio.workspace import Workspace
+from fontgan_tf.studio.page_orders import Letter, hand_of
+from fontgan_tf.studio.session import Session
+from fontgan_tf.translation import Language
 
-MAX_UPLOAD = "200mb"
+MAX_REQUEST_BYTES, MAX_FILES = 500_000_000, 20_000
+MAX_TEXT_BYTES = 4_000_000
 TEMPLATE_PAGES = 6
-_SYSTEM_FONTS = ["system-ui", "PingFang SC", "Microsoft YaHei", "Noto Sans CJK SC", "sans-serif"]
 
 
-def create_app(workspace: Workspace, jobs: Jobs, port: int) -> Guard:
-    """The ASGI application. The models start loading at once."""
-    fonts, pages = FontDesk(workspace), PageDesk(workspace)
-    app = FastAPI(openapi_url=None)
-
-    @app.get("/outputs/template-{paper}.pdf")
-    def template(paper: Literal["a4", "letter"]) -> FileResponse:
-        with jobs.turn():
-            return FileResponse(fonts.template(paper, TEMPLATE_PAGES))
-
-    app.mount("/outputs", StaticFiles(directory=workspace.outputs))
-    with gr.Blocks(title="fontgan studio", analytics_enabled=False, fill_width=True) as blocks:
-        _page(blocks, fonts, pages, jobs, Views("en"))
-    with blocks.route("中文", "zh", show_in_navbar=False):
-        _page(blocks, fonts, pages, jobs, Views("zh"))
-    # Gradio says this of any app with two pages, though nobody asked for rendering on the server.
-    warnings.filterwarnings("ignore", "SSR mode is not supported")
-    gr.mount_gradio_app(
-        app,
-        blocks,
-        "",
-        footer_links=[],
-        run_history=False,
-        show_error=False,
-        max_file_size=MAX_UPLOAD,
-        ssr_mode=False,
-        enable_monitoring=False,
-        mcp_server=False,
-        theme=_theme(),
-        css=(HERE / "studio.css").read_text("utf-8"),
-        head=f"<script>{(HERE / 'studio.js').read_text('utf-8')}</script>",
-    )
-
-    def warm_up(progress: Progress) -> None:
-        fonts.warm_up(progress)
-        pages.warm_up(progress)
-
-    jobs.start(warm_up)
+def create_app(session: Session, port: int) -> Guard:
+    """The ASGI application."""
+    routes = [
+        Route("/", _page),
+        Route("/actions/{action}", _act, methods=["POST"], max_body_size=MAX_TEXT_BYTES),
+        Route("/uploads/{use}", _upload, methods=["POST"]),
+        Route("/samples/{id}.png", _sample),
+        Route("/template.pdf", _template),
+        Route("/specimen.html", _specimen),
+        Route("/my.style", _style),
+        Route("/my.hand", _hand),
+        Mount("/outputs", StaticFiles(directory=session.workspace.outputs)),
+        Mount("/static", StaticFiles(directory=views.HERE / "static")),
+    ]
+    app = Starlette(routes=routes, exception_handlers={FontganError: _refuse}, max_body_size=MAX_REQUEST_BYTES)
+    app.state.session = session
     return Guard(app, port)
 
 
-def _page(blocks: gr.Blocks, fonts: FontDesk, pages: PageDesk, jobs: Jobs, views: Views) -> None:
-    gr.Navbar(visible=False)
-    html(views.html("header"), "studio.header(element)")
-    with gr.Tabs(elem_classes="products"):
-        FontTab(blocks, fonts, jobs, views)
-        PageTab(blocks, pages, jobs, views)
-    html(views.html("footer"))
+def _session(request: Request) -> Session:
+    return request.app.state.session
 
 
-def _theme() -> gr.Theme:
-    """Ink, paper and a seal's red, in fonts that the computer already has."""
-    theme = gr.themes.Base(
-        primary_hue="red",
-        secondary_hue="stone",
-        neutral_hue="stone",
-        radius_size="lg",
-        font=_SYSTEM_FONTS,
-        font_mono=["monospace"],
-    )
-    flat = {"block_border_width": "0px", "block_padding": "0px", "block_background_fill": "transparent"}
-    flat |= {"block_background_fill_dark": "transparent", "block_radius": "0px"}
-    seal = dict.fromkeys(["button_primary_background_fill", "button_primary_background_fill_dark"], "#b5362a")
-    return theme.set(
-        body_background_fill="#f6f2ea",
-        body_text_color_subdued="*neutral_500",
-        block_title_text_color="*neutral_600",
-        block_title_text_weight="500",
-        color_accent="#b5362a",
-        checkbox_background_color_selected="#b5362a",
-        checkbox_background_color_selected_dark="#b5362a",
-        input_background_fill="*neutral_50",
-        input_border_width="1px",
-        button_primary_background_fill_hover="#9c2c22",
-        button_secondary_background_fill="*neutral_100",
-        button_secondary_background_fill_hover="*neutral_200",
-        **flat,
-        **seal,
-    )
+def _language(request: Request) -> Language:
+    asked = request.query_params.get("lang") or request.headers.get("accept-language", "")
+    return "zh" if asked.lower().startswith("zh") else "en"
+
+
+def _refuse(request: Request, error: Any) -> Response:
+    return PlainTextResponse(views.explain(error.message, _session(request), _language(request)), 400)
+
+
+async def _page(request: Request) -> Response:
+    tab = "pages" if request.query_params.get("tab") == "pages" else "font"
+    return HTMLResponse(views.render(_session(request), tab, _language(request)))
+
+
+async def _act(request: Request) -> Response:
+    """An action has a `target` in its query, and a value as its body."""
+    session, target = _session(request), request.query_params.get("target", "")
+    value = (await request.body()).decode(errors="replace")
+    actions: dict[str, Callable[[], None]] = {
+        "choose": lambda: session.choose(target, value),
+        "relabel": lambda: session.relabel(target, value),
+        "leave-out": lambda: session.leave_out(target),
+        "take-back": lambda: session.take_back(target),
+        "redraw": lambda: session.redraw(target),
+        "build": lambda: session.build(target),
+        "cancel": lambda: session.cancel(target),
+        "write": session.write,
+        "invent": session.invent,
+        "undo": session.undo,
+        "start-again": session.start_again,
+    }
+    actions.get(request.path_params["action"], _not_found)()
+    return Response(status_code=204)
+
+
+async def _upload(request: Request) -> Response:
+    session = _session(request)
+    async with request.form(max_files=MAX_FILES) as form:
+        files = [(each.filename or "", each.file) for each in form.getlist("files") if isinstance(each, UploadFile)]
+        uses: dict[str, Callable[[], None]] = {
+            "samples": lambda: session.drop(files, legible=request.query_params.get("tab") == "pages"),
+            "drawing": lambda: session.draw(files[0][1], request.query_params.get("target", "")),
+            "sheet": lambda: session.use_sheet(files[0]),
+        }
+        await run_in_threadpool(uses.get(request.path_params["use"], _not_found) if files else _not_found)
+    return Response(status_code=204)
+
+
+def _sample(request: Request) -> Response:
+    drop, index = _session(request).state.tray.find(request.path_params["id"])
+    Image.fromarray(255 - drop.tiles[index].image).save(stream := io.BytesIO(), "PNG", compress_level=1)
+    return Response(stream.getvalue(), media_type="image/png")
+
+
+def _template(request: Request) -> Response:
+    paper, latin = request.query_params.get("paper", "a4"), "latin" in request.query_params
+    pages, chars = (None, "latin") if latin else (TEMPLATE_PAGES, "")
+    return _file(request, lambda path: write_template(path, pages, paper, chars), "application/pdf")
+
+
+def _specimen(request: Request) -> Response:
+    made = _session(request).font.making.result
+    if not (made and isinstance(font := made.product.font, MadeFont)):
+        raise HTTPException(404)
+    return _file(request, lambda path: font.save_specimen(path, language=_language(request)), "text/html")
+
+
+def _style(request: Request) -> Response:
+    """The chosen style: as it was tuned for the font that is on offer, if that is up to date."""
+    tab, state = _session(request).font, _session(request).state
+    built = tab.making.result.product.style if tab.making.result and tab.is_current(state) else None
+    return _file(request, (built or Mix.of(state).style()).save)
+
+
+def _hand(request: Request) -> Response:
+    return _file(request, hand_of(Letter.of(_session(request).state).hand).save)
+
+
+def _file(request: Request, save: Callable[[Path], None], media_type: str = "application/octet-stream") -> Response:
+    """What `save` writes to a file of the name that was asked for."""
+    with TemporaryDirectory(dir=_session(request).workspace.uploads) as folder:
+        save(path := Path(folder, request.url.path.lstrip("/")))
+        return Response(path.read_bytes(), media_type=media_type)
+
+
+def _not_found() -> None:
+    raise HTTPException(404)

@@ -1,17 +1,20 @@
 """Long work in the background, which outlives a reloaded page and stops when it is cancelled."""
 
 import logging
-import threading
+import secrets
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any, Literal, Self
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
 
-from fontgan_tf.errors import FontganError
+from fontgan_tf.errors import FontganError, Message
 from fontgan_tf.progress import Progress
 
+Result = TypeVar("Result")
+
 _SETTLING_SECONDS = 3
+_UNEXPECTED = Message("Something went wrong inside the studio. Its terminal window has the details.")
 
 
 class _CancelledError(Exception):
@@ -20,94 +23,76 @@ class _CancelledError(Exception):
 
 @dataclass
 class Job:
-    state: Literal["running", "stopping", "cancelled", "failed", "done"] = "running"
-    result: Any = None
-    error: Exception | None = None
-    stage: str = ""
+    """How far one piece of work has come, and why it failed if it did."""
+
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    running: bool = True
+    cancelled: bool = False
+    problem: Message | None = None
+    stage: str = Message("Starting")
     share: float = 0.0
     seconds_left: float | None = None
     _timed_from: tuple[float, float] = (0, 0)
 
-    @property
-    def busy(self) -> bool:
-        return self.state in ("running", "stopping")
-
-    def cancel(self) -> None:
-        if self.state == "running":
-            self.state = "stopping"
-
-    def note(self, stage: str, share: float) -> None:
-        now = time.monotonic()
-        # A stage's first step includes compiling, so its pace is measured from the end of that step.
+    def report(self, stage: str, done: float, total: float) -> None:
+        """The job's `Progress`, which also stops it once it is cancelled."""
+        if self.cancelled:
+            raise _CancelledError
+        now, share = time.monotonic(), done / total if total else 0
+        # A stage's first step includes loading, so its pace is measured from the end of that step.
         if stage != self.stage or not self.share:
             self._timed_from = now, share
         elapsed, gained = now - self._timed_from[0], share - self._timed_from[1]
         self.stage, self.share = stage, share
-        self.seconds_left = elapsed * (1 - share) / gained if gained and elapsed > _SETTLING_SECONDS else None
+        self.seconds_left = elapsed * (1 - share) / gained if gained > 0 and elapsed > _SETTLING_SECONDS else None
 
 
-class Jobs:
-    """Runs jobs. Leaving its `with` block cancels them, and waits until they have stopped.
+class JobQueue(Generic[Result]):
+    """Runs jobs one after another, in a thread of its own.
 
-    FreeType and PDFium are not thread-safe, so all use of the API takes turns. A job gives way whenever it reports
-    progress, which keeps previews going while a font is built.
+    Attributes:
+        jobs: those started since the queue was last idle.
+        result: that of the last job to succeed. A job that fails or is cancelled leaves it as it was.
     """
 
     def __init__(self) -> None:
-        self._queue, self._working = threading.Lock(), threading.Lock()
-        self._threads: list[tuple[Job, threading.Thread]] = []
+        self.jobs: list[Job] = []
+        self.result: Result | None = None
+        self._thread = ThreadPoolExecutor(1)
 
-    def __enter__(self) -> Self:
-        return self
+    @property
+    def busy(self) -> bool:
+        return any(job.running for job in self.jobs)
 
-    def __exit__(self, *_: object) -> None:
-        for job, _thread in self._threads:
-            job.cancel()
-        for _job, thread in self._threads:
-            thread.join()
-        self._wait_for_turn()  # and keep it, so that no preview starts as Python shuts down
-
-    @contextmanager
-    def turn(self) -> Iterator[None]:
-        self._wait_for_turn()
-        try:
-            yield
-        finally:
-            self._working.release()
-
-    def _wait_for_turn(self) -> None:
-        # Whoever is next holds the queue, so a job that gives way cannot take the turn straight back.
-        with self._queue:
-            self._working.acquire()
-
-    def start(self, work: Callable[[Progress], Any]) -> Job:
+    def start(self, work: Callable[[Progress], Result]) -> None:
         job = Job()
-        thread = threading.Thread(target=self._run, args=(job, work))
-        thread.start()
-        self._threads = [pair for pair in self._threads if pair[0].busy] + [(job, thread)]
-        return job
+        self.jobs = [*self.jobs, job] if self.busy else [job]
+        self._thread.submit(self._run, job, work)
 
-    def _run(self, job: Job, work: Callable[[Progress], Any]) -> None:
-        def progress(stage: str, done: float, total: float) -> None:
-            job.note(stage, done / total if total else 0)
-            self._working.release()
-            self._wait_for_turn()
-            if job.state == "stopping":
-                raise _CancelledError
+    def cancel(self, job_id: str | None = None) -> None:
+        """Stops one job, or all, at the next report of progress."""
+        for job in self.jobs:
+            job.cancelled |= job.running and job_id in (None, job.id)
 
+    def forget(self) -> None:
+        """Drops the record of the jobs that have ended."""
+        self.jobs = [job for job in self.jobs if job.running]
+
+    def close(self) -> None:
+        """Cancels every job, and waits until they have stopped."""
+        self.cancel()
+        self._thread.shutdown()
+
+    def _run(self, job: Job, work: Callable[[Progress], Result]) -> None:
         try:
-            with self.turn():
-                job.result = work(progress)
+            job.report(job.stage, 0, 1)
+            self.result, job.cancelled = work(job.report), False
         except _CancelledError:
-            job.state = "cancelled"
-        except Exception as error:
-            log_if_unexpected(error)
-            job.error, job.state = error, "failed"
-        else:
-            job.state = "done"
-
-
-def log_if_unexpected(error: Exception) -> None:
-    """A fault of ours goes to the terminal, with its traceback. A user's mistake is shown on the page alone."""
-    if not isinstance(error, FontganError):
-        logging.getLogger(__name__).error("The studio met an unexpected error.", exc_info=error)
+            pass
+        except FontganError as error:
+            job.problem = error.message
+        except Exception:
+            logging.getLogger(__name__).exception("The studio met an unexpected error.")
+            job.problem = _UNEXPECTED
+        finally:
+            job.running = False

@@ -1,22 +1,22 @@
-"""The studio's process: its socket, its environment, its temporary folder and its end."""
+"""The studio's process: its socket, its temporary folder and its end."""
 
 import errno
-import os
 import signal
 import socket
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fontgan_tf.errors import FontganError
-from fontgan_tf.studio.jobs import Jobs
+import uvicorn
+
+from fontgan_tf.errors import FontganError, Message
+from fontgan_tf.studio.app import create_app
+from fontgan_tf.studio.session import Session
 from fontgan_tf.studio.workspace import Workspace
 
 LOOPBACK, USUAL_PORT = "127.0.0.1", 7860
-# Gradio and FastAPI take share links, readable folders, helper servers and telemetry from variables like these.
-_FOREIGN_SETTINGS = ("GRADIO_", "FASTAPI_", "OTEL_", "SPACE_")
 # SIGHUP comes when the terminal's window is closed.
 _ENDINGS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
 _POLL_SECONDS = 0.1
@@ -28,16 +28,11 @@ def serve(port: int | None, on_ready: Callable[[str], None]) -> None:
         _listen(port) as listener,
         _told_to_end() as ending,
         TemporaryDirectory(prefix="fontgan-studio-", ignore_cleanup_errors=True) as folder,
-        Jobs() as jobs,
+        closing(Session(Workspace(Path(folder)))) as session,
     ):
-        workspace, port = Workspace(Path(folder)), listener.getsockname()[1]
-        _set_environment(workspace)
-        import uvicorn
-
-        from fontgan_tf.studio.app import create_app
-
+        port = listener.getsockname()[1]
         # Only "critical" is logged, since closing a page's open connections counts as an error.
-        config = uvicorn.Config(create_app(workspace, jobs, port), log_level="critical", proxy_headers=False, ws="none")
+        config = uvicorn.Config(create_app(session, port), log_level="critical", ws="none", lifespan="off")
         server = uvicorn.Server(config)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
@@ -48,6 +43,7 @@ def serve(port: int | None, on_ready: Callable[[str], None]) -> None:
             if server.started and not announced:
                 announced = True
                 threading.Thread(target=on_ready, args=(f"http://{LOOPBACK}:{port}/",), daemon=True).start()
+                session.font.show_preview(session.state)  # while the browser starts
         server.should_exit = server.force_exit = True
         thread.join()
 
@@ -58,14 +54,10 @@ def _listen(port: int | None) -> socket.socket:
     except OSError as error:
         if port is None:
             return _listen(0)
-        cause = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
-        raise FontganError(f"port {port}: {cause}; leave out --port to get a free one") from error
-
-
-def _set_environment(workspace: Workspace) -> None:
-    for name in [name for name in os.environ if name.startswith(_FOREIGN_SETTINGS)]:
-        del os.environ[name]
-    os.environ.update(GRADIO_ANALYTICS_ENABLED="False", GRADIO_TEMP_DIR=str(workspace.uploads))
+        cause = Message("another program is using it") if error.errno == errno.EADDRINUSE else error.strerror
+        raise FontganError(
+            "port {port}: {cause}; leave out --port to get a free one", port=port, cause=cause
+        ) from error
 
 
 @contextmanager

@@ -1,68 +1,70 @@
-"""The page's words in each language, and its own pieces of HTML. Everything put into them is escaped."""
+"""The page in each language, rendered from the session. Everything put into it is escaped."""
 
-import base64
-import io
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
-import numpy as np
-from PIL import Image
 
-from fontgan_tf.errors import FontganError
-from fontgan_tf.studio.jobs import log_if_unexpected
+from fontgan_tf import Hand
+from fontgan_tf.errors import Message
+from fontgan_tf.studio import choices, font_orders, page_orders
+from fontgan_tf.studio.session import Session
+from fontgan_tf.studio.tray import Kind
+from fontgan_tf.translation import Catalogue, Language, catalogue, translated
 
 HERE = Path(__file__).parent
-LANGUAGES = ("en", "zh")
-WORDS = tomllib.loads((HERE / "words.toml").read_text("utf-8"))
+MAX_SHOWN_SAMPLES = 1000
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(HERE / "templates"),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    undefined=jinja2.StrictUndefined,
+)
+_TEMPLATES.globals |= {
+    "Kind": Kind,
+    "OPTIONS": choices.OPTIONS,
+    "RANGES": choices.RANGES,
+    "HAND_NAMES": choices.HAND_NAMES,
+    "MAX_SHOWN_SAMPLES": MAX_SHOWN_SAMPLES,
+    "MAX_TRIAL_TEXT": font_orders.MAX_TRIAL_TEXT,
+    "PREVIEWED_CHARACTERS": page_orders.PREVIEWED_CHARACTERS,
+    "built_in_hands": Hand.built_in_names,
+    "mix_of": font_orders.Mix.of,
+}
 
 
-def data_url(data: bytes, kind: str) -> str:
-    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
+@cache
+def words(language: Language) -> Catalogue:
+    """The package's catalogue, with the studio's advice in place of the command line's."""
+    advice, translations = tomllib.loads((HERE / "advice.toml").read_text("utf-8")), catalogue(language)
+    return {**translations, **{theirs: translations.get(ours, ours) for theirs, ours in advice.items()}}
 
 
-def picture_url(picture: Image.Image | np.ndarray) -> str:
-    """A picture, or uint8 ink on paper 0, as an address that needs no file."""
-    image = Image.fromarray(255 - picture) if isinstance(picture, np.ndarray) else picture
-    image.save(stream := io.BytesIO(), "PNG", compress_level=1)
-    return data_url(stream.getvalue(), "image/png")
+def explain(message: str, session: Session, language: Language) -> str:
+    """A message of the API's, with files called as their owner knows them."""
+    return translated(Message(message).renamed(session.workspace.users_name), words(language))
 
 
-class Views:
-    """The words and HTML of one language."""
+def render(session: Session, tab: str, language: Language) -> str:
+    """The whole page, with the "font" or the "pages" tab open. It starts the preview that the page needs."""
 
-    def __init__(self, language: str) -> None:
-        self.language = language
-        environment = jinja2.Environment(loader=jinja2.FileSystemLoader(HERE), autoescape=True)
-        environment.globals |= {"say": self.say, "explain": self.explain, "stage": self.stage, "language": language}
-        environment.filters |= {"data_url": data_url, "picture_url": picture_url}
-        self._macros = environment.get_template("views.html").module
+    def say(template: str, /, **arguments: Any) -> str:
+        return translated(Message(template, **arguments), words(language))
 
-    def say(self, key: str, **values: object) -> str:
-        return WORDS["labels"][key][LANGUAGES.index(self.language)].format(**values)
-
-    def choices(self, *keys: str) -> list[tuple[str, str]]:
-        """Each key with its label, or with itself if it has none."""
-        return [(self.say(key) if key in WORDS["labels"] else key, key) for key in keys]
-
-    def stage(self, name: str) -> str:
-        return WORDS["stages"].get(name, name) if self.language == "zh" else name
-
-    def explain(self, problem: Exception | str) -> str:
-        """The API's message. It is in English, and its commonest phrases are translated."""
-        if not isinstance(problem, FontganError | str):
-            return self.say("unexpected")
-        message = str(problem)
-        for advice, ours in WORDS["advice"].items():
-            message = message.replace(advice, ours[LANGUAGES.index(self.language)])
-        for english, chinese in WORDS["phrases"].items() if self.language == "zh" else ():
-            message = message.replace(english, chinese)
-        return message
-
-    def html(self, macro: str, *arguments: Any) -> str:
-        return str(getattr(self._macros, macro)(*arguments))
-
-    def problem(self, error: Exception) -> str:
-        log_if_unexpected(error)
-        return self.html("problem", error)
+    # Read first: if a job ends while the page is rendered, the browser then comes back soon for its result.
+    busy, state = session.busy, session.state
+    (session.font if tab == "font" else session.pages).show_preview(state)
+    return _TEMPLATES.get_template(f"{tab}.html").render(
+        session=session,
+        state=state,
+        choices=state.choices,
+        busy=busy or session.busy,
+        tab=tab,
+        language=language,
+        _=say,
+        explain=lambda message: explain(message, session, language),
+    )

@@ -1,53 +1,30 @@
 """The studio's files, all in one temporary folder. Only `outputs` is served."""
 
-import os
+import hashlib
+import re
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from pathlib import Path, PureWindowsPath
+from typing import BinaryIO
 
-from fontgan_tf.errors import FontganError
+from fontgan_tf.errors import Message
 from fontgan_tf.files import naming_os_errors
 
 
 class Workspace:
     def __init__(self, root: Path) -> None:
-        self.root = root.resolve()
-        self.uploads, self.outputs, self._dropped = (self.root / name for name in ("uploads", "outputs", "dropped"))
-        for folder in self.uploads, self.outputs, self._dropped:
+        self.uploads, self.drawings, self.outputs = (root / name for name in ("uploads", "drawings", "outputs"))
+        for folder in self.uploads, self.drawings, self.outputs:
             folder.mkdir()
+        self._our_folder = re.compile(re.escape(str(root)) + r"[/\\]\w+[/\\]\w+[/\\]?")
 
     @contextmanager
-    def dropped(self, uploads: Iterable[str]) -> Iterator[Path]:
-        """A folder of files that the page has just uploaded, removed afterwards.
-
-        As on the command line, a bad file in a folder costs only itself, and single characters share a scale.
-        """
-        with TemporaryDirectory(dir=self._dropped) as folder:
-            for upload in dict.fromkeys(uploads):
-                # Not `resolve`: on Windows, even looking at \\host\share connects to that host.
-                source = Path(os.path.normpath(upload))
-                if not (source.is_relative_to(self.uploads) and source.is_file()):
-                    raise FontganError("that file was not uploaded here; drop it again")
-                # A name may be a label, so it is kept; but one that starts with a dot would count as hidden.
-                target, copies = Path(folder, source.name.lstrip(".")), 1
-                while target.exists():
-                    copies += 1
-                    target = Path(folder, f"{source.stem.lstrip('.')} ({copies}){source.suffix}")
-                with naming_os_errors(source.name, "read"):
-                    source.rename(target)
-            try:
-                yield Path(folder)
-            except FontganError as error:
-                raise FontganError(without_folder(str(error), Path(folder))) from error
-
-    @contextmanager
-    def new_output(self) -> Iterator[Path]:
-        """An empty folder that is served, and that stays only if the block ends without an error."""
-        folder = self.outputs / secrets.token_hex(16)
-        with naming_os_errors(self.outputs, "write"):
+    def new_folder(self, parent: Path) -> Iterator[Path]:
+        """An empty folder, which stays only if the block ends without an error."""
+        folder = parent / secrets.token_hex(16)
+        with naming_os_errors(folder, "write"):
             folder.mkdir()
             try:
                 yield folder
@@ -56,9 +33,28 @@ class Workspace:
                 raise
 
     def address(self, output: Path) -> str:
-        return "/" + output.relative_to(self.root).as_posix()
+        return f"/outputs/{output.relative_to(self.outputs).as_posix()}"
+
+    def users_name(self, name: str) -> str:
+        """What the user calls a file that a message names. Any other text is returned as it is."""
+        if name.startswith(str(self.drawings)):
+            return Message("your drawing")
+        return self._our_folder.sub("", name) or (name and Message("your files"))
 
 
-def without_folder(message: str, folder: Path) -> str:
-    """The message with files called as their owner knows them."""
-    return message.replace(f"{folder}{os.sep}", "").replace(f"{folder}: ", "")
+def store(upload: BinaryIO, name: str, folder: Path) -> Path:
+    """Saves an upload under its own name, which may be a label, less any folders and any dot that would hide it."""
+    plain = Path("".join(filter(str.isprintable, PureWindowsPath(name).name)).lstrip(".") or "_")
+    path, copies = folder / plain, 1
+    with naming_os_errors(path, "write"):
+        while path.exists():
+            copies += 1
+            path = folder / f"{plain.stem} ({copies}){plain.suffix}"
+        with path.open("wb") as file:
+            shutil.copyfileobj(upload, file)
+    return path
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,93 +1,140 @@
-"""`fontgan studio` in a process of its own, and a browser to visit it."""
+"""A simulated photo of notes, a studio inside the test's process, and `fontgan studio` in a process of its own."""
 
+import io
 import os
-import select
-import shutil
 import signal
-import socket
 import subprocess
 import sys
+import time
+from contextlib import closing
 from types import SimpleNamespace
 
-import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from bs4 import BeautifulSoup
+from scan_scenes import notes_page, photograph
+from starlette.testclient import TestClient
+
+from fontgan_tf.studio.app import create_app
+from fontgan_tf.studio.session import Session
+from fontgan_tf.studio.workspace import Workspace
 
 PATIENCE = 180
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome", "chrome"])), None)
 
 
-@pytest.fixture(scope="module")
-def bystander():
-    """A port that stands for the rest of the world: nothing may connect to it."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        assert not select.select([listener], [], [], 0)[0]
+@pytest.fixture(scope="session")
+def notes(tmp_path_factory):
+    """Three lines of simulated ballpoint on ruled paper, photographed on a desk."""
+    lines, path = (
+        ["今天早上下雨我们", "在家里看书中午去", "公园走了很长时间"],
+        tmp_path_factory.mktemp("notes") / "笔记.jpg",
+    )
+    photograph(notes_page(lines), tilt=3, quality=80).save(path, quality=90)
+    return SimpleNamespace(text="".join(lines), path=path, upload=(path.name, path.read_bytes()))
 
 
-@pytest.fixture(scope="module")
-def studio(tmp_path_factory, bystander):
-    """It runs in an environment that asks Gradio to open up, and must end on Ctrl-C in silence, with its files gone."""
-    folder = tmp_path_factory.mktemp("studio")
-    home, temporary, errors = folder / "home", folder / "temporary", folder / "errors.txt"
-    for each in home, temporary:
-        each.mkdir()
-        (each / "private.txt").write_text("private words")
-    environment = os.environ | {
-        "TMPDIR": str(temporary),
-        "GRADIO_SERVER_NAME": "0.0.0.0",
-        "GRADIO_SHARE": "True",
-        "GRADIO_ANALYTICS_ENABLED": "True",
-        "GRADIO_ALLOWED_PATHS": str(folder),
-        "GRADIO_TEMP_DIR": str(folder),
-        "GRADIO_ROOT_PATH": bystander,
-        "GRADIO_VIBE_MODE": "1",
-        "FASTAPI_OTEL_AUTO_CONFIGURE": "true",
-        "OTEL_EXPORTER_OTLP_ENDPOINT": bystander,
-        # Whatever Python would send to the internet arrives at the bystander instead.
-        **dict.fromkeys(["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"], bystander),
-    }
-    command = [sys.executable, "-m", "fontgan_tf.cli", "studio", "--port", "0", "--no-browser"]
-    options = {"cwd": home, "env": environment, "stdout": subprocess.PIPE, "text": True}
-    with errors.open("w") as stderr, subprocess.Popen(command, stderr=stderr, **options) as process:
-        try:
-            greeting = process.stdout.readline()
-            assert greeting.startswith("The studio is at http://127.0.0.1:"), errors.read_text()
-            address = greeting.split()[-1].removesuffix("/")
-            (workspace,) = temporary.glob("fontgan-studio-*")
-            with httpx.Client(base_url=address, trust_env=False, timeout=PATIENCE) as client:
-                places = {"address": address, "port": client.base_url.port, "home": home, "workspace": workspace}
-                yield SimpleNamespace(process=process, client=client, **places)
-            process.send_signal(signal.SIGINT)
-            assert process.wait(PATIENCE) == 0
-        finally:
-            process.kill()
-    assert [path.name for each in (home, temporary) for path in each.iterdir()] == ["private.txt"] * 2
-    assert "Traceback" not in errors.read_text()
+class Visitor:
+    """Sends what the page's script sends, and reads the page that comes back."""
+
+    def __init__(self, session):
+        self.session = session
+        self.client = TestClient(create_app(session, 7860), base_url="http://127.0.0.1:7860")
+
+    def look(self, tab="font", lang="en"):
+        """The page as it is now. Its preview is made only for `settled`, which saves time."""
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(getattr(self.session, tab), "show_preview", lambda state: None)
+            return self._page(tab, lang)
+
+    def settled(self, tab="font", lang="en"):
+        """The page once its preview and every job have ended."""
+        self.wait()._page(tab, lang)
+        return self.wait()._page(tab, lang)
+
+    def wait(self):
+        deadline = time.monotonic() + PATIENCE
+        while self.session.busy:
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+        return self
+
+    def act(self, action, target="", value="", lang="en"):
+        """Returns the refusal, if there is one."""
+        return self.client.post(f"/actions/{action}", params={"target": target, "lang": lang}, content=value).text
+
+    def choose(self, **values):
+        assert [self.act("choose", name, str(value)) for name, value in values.items()] == [""] * len(values)
+
+    def click(self, button):
+        return self.act(button["data-action"], button.get("data-target", ""))
+
+    def upload(self, *files, use="samples", **query):
+        """Each file is a name with bytes or a picture. Returns the refusal, if there is one."""
+        parts = [("files", (name, data if isinstance(data, bytes) else _png(data))) for name, data in files]
+        return self.client.post(f"/uploads/{use}", params=query, files=parts).text
+
+    def make(self, tab="font"):
+        """Presses the tab's big button, and returns the page once the job has ended."""
+        assert self.click(self.wait().look(tab).select_one("button.large")) == ""
+        return self.wait().look(tab)
+
+    def download(self, page):
+        response = self.client.get(page.select_one("a.download")["href"])
+        assert response.status_code == 200
+        return io.BytesIO(response.content)
+
+    def labels(self):
+        return [box["value"] for box in self.wait().look().select(".tiles input")]
+
+    def _page(self, tab, lang):
+        response = self.client.get("/", params={"tab": tab, "lang": lang})
+        assert response.status_code == 200 and self.session.workspace.uploads.parent.name not in response.text
+        return BeautifulSoup(response.text, "html.parser")
+
+
+def _png(picture):
+    picture.save(stream := io.BytesIO(), "PNG")
+    return stream.getvalue()
 
 
 @pytest.fixture
-def page(studio):
-    """A page in a Chinese browser. It must ask for nothing beyond the studio, and nothing it asks for may fail."""
-    if CHROMIUM is None:
-        pytest.skip("no Chromium or Chrome on PATH")
-    foreign, faults = [], []
+def visitor(tmp_path, caplog):
+    """A visitor to a new studio, which must meet no fault of its own."""
+    with closing(Session(Workspace(tmp_path))) as session:
+        yield Visitor(session)
+    assert [record for record in caplog.get_records("call") if record.name.startswith("fontgan_tf")] == []
 
-    def abort(route):
-        foreign.append(route.request.url)
-        route.abort()
 
-    expect.set_options(timeout=1000 * PATIENCE)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"])
-        context = browser.new_context(locale="zh-CN", viewport={"width": 1366, "height": 768})
-        context.set_default_timeout(1000 * PATIENCE)
-        context.route(lambda url: not url.startswith(f"{studio.address}/"), abort)
-        # What the page's policy blocks never becomes a request, so it is recorded too.
-        context.expose_function("blocked", lambda url: foreign.append(url))
-        context.add_init_script("addEventListener('securitypolicyviolation', (event) => blocked(event.blockedURI))")
-        context.on("weberror", lambda error: faults.append(error.error))
-        context.on("response", lambda response: response.status >= 400 and faults.append(response.url))
-        yield context.new_page()
-        browser.close()
-    assert foreign == [] and faults == []
+class Command:
+    """`fontgan studio`, for a user who has never run it. It must end on Ctrl-C in silence, with its files gone."""
+
+    def __init__(self, folder):
+        self.home, self.errors, self.port = folder / "home", folder / "errors.txt", 0
+        self.home.mkdir()
+
+    def start(self):
+        command = [sys.executable, "-m", "fontgan_tf.cli", "studio", "--port", str(self.port), "--no-browser"]
+        environment = os.environ | dict.fromkeys(["HOME", "TMPDIR"], str(self.home))
+        with self.errors.open("a") as stderr:
+            options = {"cwd": self.home, "env": environment, "stdout": subprocess.PIPE, "stderr": stderr, "text": True}
+            self.process = subprocess.Popen(command, **options)
+        greeting = self.process.stdout.readline()
+        assert greeting.startswith("The studio is at http://127.0.0.1:"), self.errors.read_text()
+        self.address = greeting.split()[-1]
+        self.port = int(self.address.strip("/").rpartition(":")[2])
+
+    def stop(self):
+        with self.process:
+            try:
+                self.process.send_signal(signal.SIGINT)
+                assert self.process.wait(PATIENCE) == 0
+            finally:
+                self.process.kill()
+        assert not list(self.home.glob("fontgan-studio-*")) and "Traceback" not in self.errors.read_text()
+
+
+@pytest.fixture
+def command(tmp_path):
+    command = Command(tmp_path)
+    command.start()
+    yield command
+    command.stop()

@@ -1,54 +1,39 @@
-"""The command, what its server refuses, and a visit. Every request goes to a server that these tests started."""
+"""The command, and what its server refuses. Every request goes to a server that these tests started."""
 
-import json
 import socket
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-import studio_visit as visit
 
 from fontgan_tf import FontganError
+from fontgan_tf.studio.app import MAX_TEXT_BYTES
 from fontgan_tf.studio.server import serve
-
-SECRET = "private words"
-
-
-def run_event(studio, target, data, event_data=None):
-    """Sends what the page sends for the first event called `target`, and returns all that comes back."""
-    events = studio.client.get("/config").json()["dependencies"]
-    index = next(event["id"] for event in events if event["targets"][0][1] == target)
-    body = {"fn_index": index, "data": data, "event_data": event_data, "session_hash": "test"}
-    joined = studio.client.post("/gradio_api/queue/join", json=body)
-    return joined if joined.is_error else studio.client.get("/gradio_api/queue/data?session_hash=test")
 
 
 @pytest.mark.skipif(not Path("/proc/net/tcp").exists(), reason="reads Linux's table of sockets")
-def test_it_listens_on_one_loopback_port_whatever_the_environment_says(studio, bystander):
-    process = Path(f"/proc/{studio.process.pid}")
+def test_it_listens_on_one_loopback_port(command):
+    process = Path(f"/proc/{command.process.pid}")
     own = {file.resolve().name for file in (process / "fd").iterdir()}
     rows = [row.split() for table in process.glob("net/tcp*") for row in table.read_text().splitlines()[1:]]
     listening = [row[1] for row in rows if row[3] == "0A" and f"socket:[{row[9]}]" in own]
-    assert listening == [f"0100007F:{studio.port:04X}"]
-    config = studio.client.get("/config").json()
-    assert config["root"] == studio.address and not config["analytics_enabled"] and not config["stylesheets"]
-    assert bystander not in studio.client.get("/").text
+    assert listening == [f"0100007F:{command.port:04X}"]
 
 
-@pytest.mark.parametrize("path", ["/", "/zh", "/config", "/outputs/template-a4.pdf"])
-def test_its_own_page_is_answered_under_a_policy_that_keeps_it_local(studio, path):
-    for host in f"127.0.0.1:{studio.port}", f"localhost:{studio.port}":
-        response = studio.client.get(path, headers={"Host": host, "Origin": f"http://{host}"})
+@pytest.mark.parametrize("path", ["/static/studio.js", "/template.pdf?paper=letter&latin"])
+def test_its_own_page_is_answered_under_a_policy_that_keeps_it_local(visitor, path):
+    for host in "127.0.0.1:7860", "localhost:7860":
+        response = visitor.client.get(path, headers={"Host": host, "Origin": f"http://{host}"})
         assert response.status_code == 200
-        assert response.headers["Content-Security-Policy"].startswith("default-src 'self' ")
+        assert response.headers["Content-Security-Policy"].startswith("default-src 'self' data:; script-src 'self';")
 
 
 @pytest.mark.parametrize(
     "headers",
     [
-        {"Host": "studio.example:{port}"},
-        {"Host": "127.0.0.1.example:{port}"},
+        {"Host": "studio.example:7860"},
+        {"Host": "127.0.0.1.example:7860"},
         {"Host": "127.0.0.1:1"},
         {"X-Forwarded-Host": "studio.example"},
         {"Origin": "http://studio.example"},
@@ -59,46 +44,31 @@ def test_its_own_page_is_answered_under_a_policy_that_keeps_it_local(studio, pat
     ],
     ids=str,
 )
-def test_a_foreign_host_or_origin_is_turned_away(studio, headers):
-    headers = {name: value.format(port=studio.port) for name, value in headers.items()}
-    assert studio.client.get("/config", headers=headers).status_code == 403
-    assert studio.client.post("/gradio_api/upload", files={"files": b"x"}, headers=headers).status_code == 403
+def test_a_foreign_host_or_origin_is_turned_away(visitor, headers):
+    assert visitor.client.get("/static/studio.js", headers=headers).status_code == 403
+    assert visitor.client.post("/actions/invent", headers=headers).status_code == 403
+    assert visitor.session.state.seeds == ()
 
 
-def test_no_file_but_an_output_is_served(studio):
-    (uploaded,) = studio.client.post("/gradio_api/upload", files={"files": ("up.txt", SECRET.encode())}).json()
-    assert Path(uploaded).is_relative_to(studio.workspace)
-    for file in studio.home / "private.txt", studio.workspace.parent / "private.txt", uploaded:
-        climb = "%2e%2e/" * 12
-        routes = ["gradio_api/file=", "gradio_api/file/", "file=", "outputs/", f"outputs/{climb}", f"assets/{climb}"]
-        for route in routes:
-            response = studio.client.get(f"/{route}{file}")
-            assert response.status_code in (403, 404) and SECRET not in response.text
-    (studio.workspace / "outputs/made.txt").write_text("made")
-    assert studio.client.get("/outputs/made.txt").text == "made"
+def test_no_file_but_an_output_is_served_and_an_upload_stays_in_its_folder(visitor, tmp_path):
+    workspace = visitor.session.workspace
+    assert visitor.upload(("../../..\\.private.txt", b"private words"), use="sheet") == ""
+    (stored,) = (path for path in tmp_path.rglob("*") if path.is_file())
+    assert stored.parent.parent == workspace.uploads and stored.name == "private.txt"
+    within = stored.relative_to(tmp_path).as_posix()
+    for path in within, f"outputs/%2e%2e/{within}", f"outputs/{stored}", f"static/{'%2e%2e/' * 12}{stored}":
+        assert visitor.client.get(f"/{path}").status_code == 404
+    (workspace.outputs / "made.txt").write_text("made")
+    assert visitor.client.get("/outputs/made.txt").text == "made"
 
 
-def test_nothing_handed_over_as_a_file_is_opened_or_fetched(studio, bystander):
-    private = studio.home / "private.txt"
-    for route in "file=", "proxy=":
-        assert studio.client.get(f"/gradio_api/{route}{bystander}/x.png").status_code == 403
-    for place in f"{bystander}/x.png", str(private), f"{studio.workspace}/uploads/../../private.txt":
-        as_file = {"path": place, "meta": {"_type": "gradio.FileData"}}
-        assert run_event(studio, "upload", [as_file, "nothing"]).status_code == 403
-        assert "not uploaded here" in run_event(studio, "upload", ["built-in", "nothing"], {"uploads": [place]}).text
-    disguised = json.dumps({"fn_index": 0, "data": [[as_file]]}).replace("path", r"\u0070ath")
-    for route in "queue/join", "queue/join/", "run/predict", "call/add", "component_server":
-        assert studio.client.post(f"/gradio_api/{route}", content=disguised).status_code == 403
-    assert private.read_text() == SECRET
-
-
-def test_in_a_browser_from_samples_to_a_font_and_to_pages(studio, page, tmp_path):
-    page.goto(studio.address)
-    visit.give_samples_in_chinese(page, tmp_path)
-    page.get_by_role("link", name="English").click()
-    visit.try_styles(page)
-    visit.build_a_font(page, studio)
-    visit.write_pages(page, tmp_path)
+def test_what_the_page_does_not_offer_is_refused(visitor):
+    before = visitor.session.state
+    for name, value in ("font_format", "x/../y"), ("percent", "nan"), ("seed", "many"), ("updated", ""):
+        assert "no such choice" in visitor.act("choose", name, value)
+    assert visitor.act("close") == visitor.upload(("a.png", b""), use="other") == "Not Found"
+    too_long = visitor.client.post("/actions/choose?target=text", content=b"a" * (MAX_TEXT_BYTES + 1))
+    assert too_long.status_code == 413 and visitor.session.state == before
 
 
 def test_a_port_in_use_is_named():
@@ -109,9 +79,7 @@ def test_a_port_in_use_is_named():
 def test_help_is_light_and_a_missing_extra_gives_the_install_line():
     def fontgan(*arguments):
         # A module that is None cannot be imported.
-        code = (
-            "import sys; sys.modules.update(gradio=None, tensorflow=None, keras=None); import fontgan_tf.cli.main as m"
-        )
+        code = "import sys; sys.modules.update(uvicorn=None, numpy=None); import fontgan_tf.cli.main as m"
         return subprocess.run([sys.executable, "-c", f"{code}; m.main()", *arguments], capture_output=True, text=True)
 
     assert "--no-browser" in fontgan("studio", "--help").stdout
