@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from fontgan_tf.errors import FontganError
+from fontgan_tf.runtime.quiet import quietly
 
 
 def import_file(path: Path | None) -> Path | None:
@@ -22,6 +23,8 @@ def import_file(path: Path | None) -> Path | None:
         raise FontganError(f"--import {path}: not a Python file")
     sys.path.append(str(path.resolve().parent))
     sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    with quietly():
+        import keras  # noqa: F401 (as the file will, but without TensorFlow's banner)
     spec.loader.exec_module(sys.modules[spec.name])
     return path
 

@@ -132,11 +132,10 @@ def test_sigterm_ends_the_process_and_leaves_no_partial_file(tmp_path):
         (ImportError("No module named 'x'"), False),
     ],
 )
-def test_running_out_of_memory_is_one_line_however_it_is_reported(monkeypatch, capsys, error, is_memory):
+def test_running_out_of_memory_is_one_line_however_it_is_reported(capsys, error, is_memory):
     def app():
         raise RuntimeError("in a layer") from error
 
-    monkeypatch.setattr(sys, "meta_path", list(sys.meta_path))
     with pytest.raises(SystemExit if is_memory else RuntimeError):
         command.run(app)
     assert capsys.readouterr().err.startswith("error: out of memory") == is_memory

@@ -101,6 +101,7 @@ def test_a_printed_template_is_read(tmp_path, page, first, last):
     assert len(labels) == 81 and labels.startswith(first) and labels.endswith(last)
 
 
+@pytest.mark.slow
 def test_the_same_command_with_more_steps_resumes_a_run(tmp_path):
     run = shutil.copytree(STORED / "run", tmp_path / "run")
     arguments = [*TRAINING.split(), "--steps", "4", "--out", str(run)]

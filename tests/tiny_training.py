@@ -1,7 +1,11 @@
 """Recipes small enough for tests. As a script it trains one in a process of its own, on either back end."""
 
+import atexit
+import gc
 import sys
+from contextlib import nullcontext
 from dataclasses import replace
+from unittest import mock
 
 import keras
 import numpy as np
@@ -16,9 +20,9 @@ from fontgan_tf.glyphs.recipes import glyph_recipe
 from fontgan_tf.glyphs.unpaired.config import UnpairedConfig
 from fontgan_tf.layers import SpectralNorm
 from fontgan_tf.layers.configured import CompositeModel
+from fontgan_tf.training.backend import step_class
 from fontgan_tf.training.loop import Recipe, train
 from fontgan_tf.training.objective import Network, Objective
-from fontgan_tf.training.step import step_class
 
 TINY_PAPER = PaperConfig(size=32, width=2, blocks=1, style_size=3, critic_scales=1, batch=2, generator_every=1)
 TINY_UNPAIRED = UnpairedConfig(size=32, width=2, blocks=1, style_size=3, batch=2)
@@ -56,8 +60,8 @@ class Toy(Objective):
     def schedule(self, step, progress):
         return {"rate": 1 - progress, "poison": np.nan if step in self.poisoned else 1.0}
 
-    def call(self, batch, knobs):
-        fake = self.generator(batch["noise"] * knobs["poison"], training=self.batch_statistics)
+    def call(self, batch, scalars):
+        fake = self.generator(batch["noise"] * scalars["poison"], training=self.batch_statistics)
         real = ops.take(batch["points"], batch["rows"], axis=0)
         of_real, of_fake = (self.critic(x, training=True) * self.embedding(batch["rows"]) for x in (real, fake))
         return {
@@ -103,10 +107,21 @@ def seed_weights(variables):
         variable.assign(np.asarray(value, np.float32))
 
 
+def _no_random_start():
+    """Spares JAX from compiling an initialiser for each shape of weight, when all are about to be seeded."""
+    if keras.backend.backend() != "jax":
+        return nullcontext()
+    names = ("uniform", "normal", "truncated_normal")
+    return mock.patch.multiple(
+        "jax.random", **dict.fromkeys(names, lambda _, shape, dtype, **__: np.zeros(shape, dtype))
+    )
+
+
 def seeded_step(name, **options):
     """The step of a recipe, or of the one with that name, and its batches."""
     made = recipe(name) if isinstance(name, str) else name
-    step = step_class()(made.make_objective, made.batches, **options)
+    with _no_random_start():
+        step = step_class()(made.make_objective, made.batches, **options)
     seed_weights({key: v for key, v in step.optimiser.state.items() if key.startswith(("weights", "average"))})
     return step, made.batches
 
@@ -123,6 +138,7 @@ def take_steps(step, batches, count):
 STEPS_COMPARED = {"toy": 4, "fewshot": 1}
 
 if __name__ == "__main__":
+    atexit.register(gc.freeze)  # as a command does
     job, folder = sys.argv[1:3]
     if job == "steps":
         for name, count in STEPS_COMPARED.items():

@@ -81,8 +81,7 @@ def main(
     scores = score_test(drawn, test)
     for name, row in rows.items():
         row |= scores[name]
-        ocr = f"{row['ocr']:.0%}" if "ocr" in row else "not measured"
-        typer.echo(f"| {name} | {row['style_match']:.1%} | {ocr} | {row['ssim']:.3f} | {row['style_spread']:.2f} |")
+        typer.echo("| {} | {style_match:.1%} | {ocr:.0%} | {ssim:.3f} | {style_spread:.2f} |".format(name, **row))
     machine = {key: notes[key] for key in ("backend", "precision", "hardware")}
     write_metrics(out, {"base": asdict(base), "generator_updates": updates, **machine, "rows": rows})
     with atomic_file(out / "rows.png") as partial:

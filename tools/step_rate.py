@@ -17,7 +17,8 @@ from unittest import mock
 import numpy as np
 
 from fontgan_tf.training import devices, loop
-from fontgan_tf.training.step import SKIPPED, Step, precision, step_class
+from fontgan_tf.training.backend import precision, step_class
+from fontgan_tf.training.step import SKIPPED, Step
 
 _STEPS, _ROUNDS = 30, 2
 

@@ -24,8 +24,8 @@ from fontgan_tf.ink.sheets import tile
 from fontgan_tf.metrics import ocr, similarity
 from fontgan_tf.progress import silent
 from fontgan_tf.training import devices
+from fontgan_tf.training.backend import precision, step_class
 from fontgan_tf.training.loop import prefetched
-from fontgan_tf.training.step import precision, step_class
 
 SMALL = UnpairedConfig(size=64, width=32, batch=32, learning_rate=1.5e-3)
 CHANGES: tuple[dict[str, Any], ...] = (
@@ -92,9 +92,7 @@ def main(
 
 
 def _other_scores(drawn: np.ndarray, truth: np.ndarray) -> dict[str, float]:
-    scores = {"ssim": similarity.ssim(drawn, truth)}
-    if ocr.ocr_available():
-        scores["ocr"] = ocr.glyphs_read_right(drawn, FIFTY_TEST)
+    scores = {"ssim": similarity.ssim(drawn, truth), "ocr": ocr.glyphs_read_right(drawn, FIFTY_TEST)}
     return {name: round(float(values.mean()), 4) for name, values in scores.items()}
 
 

@@ -9,6 +9,7 @@ import typer
 from fontgan_tf.command import new_app
 from fontgan_tf.errors import FontganError
 from fontgan_tf.own_code import Import
+from fontgan_tf.runtime.quiet import quietly
 
 app = new_app("Write a model in a format that runs without this package.")
 
@@ -39,9 +40,8 @@ def font(
     if paper and run:
         raise FontganError("--paper and --run both name the model; give only one")
     weights = PAPER_WEIGHTS if paper else run and generator_of(run)
-
-    from fontgan_tf.glyphs.export import export_glyph_generator
-    from fontgan_tf.glyphs.shipped import load_glyph_generator
+    with quietly():
+        from fontgan_tf.glyphs import export_glyph_generator, load_glyph_generator
 
     generator, notes = load_glyph_generator(weights)
     export_glyph_generator(generator, folder, format)
@@ -54,8 +54,8 @@ def handwriting(folder: Folder, run: Run = None, format: FormatOption = Format.s
     from fontgan_tf.training.run_folder import generator_of
 
     weights = run and generator_of(run)
-
-    from fontgan_tf.handwriting.export import export_handwriting
+    with quietly():
+        from fontgan_tf.handwriting.export import export_handwriting
 
     export_handwriting(folder, weights, format)
     typer.echo(f"Wrote {weights or 'the shipped model, which is for non-commercial research only,'} to {folder}")

@@ -18,7 +18,11 @@ UNSEEN_NOTICES_FILE = ASSETS / "licenses" / "unseen-faces.txt"
 
 
 def fifty_test() -> GlyphTest:
-    """The 50-style test, of seen styles and 24 unseen characters, pixel for pixel as the fonts draw it."""
+    """The 50-style test, of seen styles and 24 unseen characters, pixel for pixel as the fonts draw it.
+
+    >>> fifty_test().truth.shape
+    (50, 24, 128, 128)
+    """
     return _read_test(FIFTY_TEST_FILE)
 
 

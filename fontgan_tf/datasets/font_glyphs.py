@@ -108,7 +108,11 @@ class FontGlyphs(tfds.core.GeneratorBasedBuilder):
 
 
 def build(fonts: FontSet, progress: Progress = silent) -> FontGlyphs:
-    """The builder of a set of fonts, with its data in place."""
+    """The builder of `fonts`, a `font_set`, with its data in place. The first call draws them, with `progress`.
+
+    >>> build(font_set("fifty")).info.splits["train"].num_examples  # doctest: +SKIP
+    119481
+    """
     config = fonts.name if fonts.name in NAMED_SETS else FontGlyphsConfig(name=fonts.name, fonts=fonts)
     builder = FontGlyphs(data_dir=tfds_home(), config=config, progress=progress)
     prepare(builder)

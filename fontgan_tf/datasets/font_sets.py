@@ -71,7 +71,14 @@ class FontSet:
 
 
 def font_set(source: PathLike) -> FontSet:
-    """The set "fifty" or "corpus" of fetched faces, or Kai and the fonts in a folder and its subfolders."""
+    """The `source` "fifty" or "corpus" of fetched faces, or Kai and the fonts in a folder and its subfolders.
+
+    >>> import shutil
+    >>> Path("fonts").mkdir()
+    >>> _ = shutil.copy(KAI_FILE, "fonts/mine.ttf")
+    >>> [face.record.name for face in font_set("fonts").faces]
+    ['kai', 'mine']
+    """
     return _fetched_set(source) if isinstance(source, str) and source in NAMED_SETS else _folder_set(Path(source))
 
 

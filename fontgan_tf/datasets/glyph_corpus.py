@@ -48,6 +48,10 @@ def load_corpus(source: PathLike, progress: Progress = silent) -> GlyphCorpus:
     Args:
         source: "fifty", "corpus" or a folder of fonts, each built with TFDS on first use; or a bundle file, which
             needs no TensorFlow.
+
+    >>> corpus = load_corpus("fifty")  # doctest: +SKIP
+    >>> corpus.pixels[corpus.rows[0, corpus.characters.index("永")]].shape  # doctest: +SKIP
+    (128, 128)
     """
     if source not in NAMED_SETS and not Path(source).is_dir():
         if not Path(source).exists():

@@ -14,13 +14,21 @@ from filelock import FileLock
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import data_home, naming_os_errors
+from fontgan_tf.runtime.quiet import quietly
+
+with quietly():
+    import tensorflow  # noqa: F401 (TFDS would import it later, with its banner)
 
 # A config for the user's own files is ordinary here, and TFDS would print the whole of it as a warning.
 logging.getLogger("absl").addFilter(lambda record: not str(record.msg).startswith("Using custom data configuration"))
 
 
 def tfds_home() -> Path:
-    """The folder of built data sets. On Windows its path is ASCII, since TensorFlow can make no other folder there."""
+    """The folder of built data sets. On Windows its path is ASCII, since TensorFlow can make no other folder there.
+
+    >>> tfds_home().name
+    'tfds...'
+    """
     home = data_home() / "tfds"
     if platform.system() != "Windows" or str(home.absolute()).isascii():
         return home

@@ -44,11 +44,20 @@ def draw_test(generator: "GlyphGenerator", test: GlyphTest, progress: Progress =
 def score_test(
     drawn: Mapping[str, np.ndarray], test: GlyphTest, progress: Progress = silent, networks: Networks | None = None
 ) -> dict[str, Any]:
-    """Scores some models' glyphs, each shaped like the test's truth, beside the two baselines.
+    """Scores some models' glyphs beside the two baselines.
+
+    Args:
+        drawn: Each model's glyphs by its name, shaped like the truth of `test`.
+        networks: Those of LPIPS and FID, to measure these too.
 
     Returns:
         An object of means for each name in `drawn`, for `copy_content` and for `real`; `styles`, with the same for
         each style but FID; and `protocol`, which says how the figures were taken.
+
+    >>> from fontgan_tf.datasets.bundled import fifty_test
+    >>> test = fifty_test().part(slice(2), slice(2))
+    >>> score_test({"model": test.truth}, test)["model"]["style_match"]
+    1.0
     """
     networks, present = networks or Networks(), test.present
     sets = {**drawn, "copy_content": test.content, "real": test.truth}
@@ -67,14 +76,12 @@ def score_test(
     progress("Comparing pixels", len(sets), len(sets))
     del scores["real"]["psnr"]  # infinite, which JSON cannot hold
 
-    protocol = {}
     pictures, indices = distinct(glyph for glyphs in listed.values() for glyph in glyphs)
     rows = dict(zip(listed, indices.reshape(len(listed), -1), strict=True))
-    if ocr.ocr_available():
-        read, wanted = _read(pictures, progress), np.array(list(test.characters))[characters]
-        for name in scores:
-            scores[name]["ocr"] = read[rows[name]] == wanted
-        protocol["ocr"] = f"RapidOCR's {ocr.recogniser_name()}"
+    read, wanted = _read(pictures, progress), np.array(list(test.characters))[characters]
+    for name in scores:
+        scores[name]["ocr"] = read[rows[name]] == wanted
+    protocol = {"ocr": f"RapidOCR's {ocr.recogniser_name()}"}
     if networks.lpips:
         for name, distances in zip(listed, networks.lpips.of_each([*listed.values()], truth, progress), strict=True):
             scores[name]["lpips"] = distances

@@ -15,9 +15,10 @@ from fontgan_tf.experiments import font_images, record
 from fontgan_tf.experiments import font_report as text
 from fontgan_tf.experiments.fifty_styles import Networks, draw_test, score_test
 from fontgan_tf.experiments.font_figures import figure_5, paper_figures
-from fontgan_tf.experiments.report import Block, Code, Figure, Heading, write_report
+from fontgan_tf.experiments.report import Block, Code, Figure, Heading, print_table, write_report
 from fontgan_tf.glyphs.network import PAPER_WEIGHTS
 from fontgan_tf.progress import Progress
+from fontgan_tf.runtime.quiet import quietly
 from fontgan_tf.training.run_folder import generator_of
 
 NAME = "font_transfer"
@@ -50,6 +51,18 @@ class Evaluation:
     results: Sequence[text.Result]
     report: Path
     saved_model: Path | None = None
+
+    def show(self) -> None:
+        """Prints the scores, and where the files are."""
+        print(*self.descriptions, sep="\n")
+        for result in self.results:
+            print(f"\n{result.title}")
+            print_table(text.summary_table(result))
+        print("", *text.not_measured(self.results[0]), sep="\n")
+        preset = self.metrics.get("preset")
+        if preset not in (None, "paper"):
+            print("To train the paper's model:", *text.PAPER_COMMANDS.splitlines(), sep="\n  ")
+        record.print_outputs(self.report, self.saved_model, preset and "font")
 
 
 def bundled_trials() -> dict[str, Trial]:
@@ -88,12 +101,12 @@ def evaluate_models(
     run: Path | None, folder: Path, own_fonts: Trial | None, networks: Networks, seed: int, progress: Progress
 ) -> Evaluation:
     """Scores and exports the generator of `run`, or else the shipped one, with the shipped paper model before it."""
-    from fontgan_tf.glyphs import shipped
-    from fontgan_tf.glyphs.export import export_glyph_generator
-    from fontgan_tf.runtime.export import can_export
+    with quietly():
+        from fontgan_tf.glyphs import export_glyph_generator, load_glyph_generator
+        from fontgan_tf.runtime.export import can_export
 
     sources = {"model": run} if run else {"paper": PAPER_WEIGHTS, "model": None}
-    models = {key: shipped.load_glyph_generator(source) for key, source in sources.items()}
+    models = {key: load_glyph_generator(source) for key, source in sources.items()}
     generator, notes = models["model"]
     labels = {key: text.model_label(own) for key, (_, own) in models.items()}
 

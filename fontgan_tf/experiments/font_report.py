@@ -31,7 +31,6 @@ _PRESET_IS = {
 _HOW_TO_MEASURE = {
     "lpips": "LPIPS (add --lpips, which downloads VGG16)",
     "fid": "FID (add --fid, which downloads InceptionV3)",
-    "ocr": "OCR (install the eval extra)",
 }
 _SHOWN_GLYPHS = 3
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,17 +11,18 @@ import typer
 from fontgan_tf import command
 from fontgan_tf.errors import FontganError
 from fontgan_tf.experiments import options
+from fontgan_tf.experiments.record import output_folder
+from fontgan_tf.experiments.training import train_preset
 from fontgan_tf.files import PathLike
-from fontgan_tf.glyphs.paper.config import POOLED
-from fontgan_tf.glyphs.presets import POOLED_QUICK, PRESETS, sized_for
+from fontgan_tf.glyphs.presets import PRESETS, GlyphConfig, sized_for
 from fontgan_tf.own_code import Import
 from fontgan_tf.progress import Progress, progress_bars, silent
-from fontgan_tf.training import cluster
+from fontgan_tf.runtime.quiet import quietly
 
 if TYPE_CHECKING:
-    from fontgan_tf.datasets.glyph_corpus import GlyphCorpus
     from fontgan_tf.experiments.fifty_styles import Networks
     from fontgan_tf.experiments.font_evaluation import Evaluation, Trial
+    from fontgan_tf.training.loop import Recipe
 
 NAME = "font_transfer"
 BUNDLED = "bundled"
@@ -65,81 +67,36 @@ def main(
 
     With no options it scores the shipped paper model and preset fewshot, offline.
     """
-    from fontgan_tf.experiments.record import output_folder, write_config
-
     preset = train and train.value
-    options.require_training(
-        preset,
-        data=data,
-        steps=steps,
-        minutes=minutes,
-        set=settings,
-        start_from=start_from,
-        precision=policy,
-        no_score=not score,
-    )
+    given = {"data": data, "steps": steps, "minutes": minutes, "set": settings, "start_from": start_from}
+    options.require_training(preset, **given, precision=policy, no_score=not score)
     if fonts and not fonts.is_dir():
         raise FontganError(f"{fonts}: not a folder; --fonts takes a folder of font files")
-
-    def networks() -> "Networks":
-        from fontgan_tf.experiments.fifty_styles import Networks
-        from fontgan_tf.metrics.inception import Inception
-        from fontgan_tf.metrics.lpips import Lpips
-
-        return Networks(
-            options.metric_network(Lpips, lpips, vgg, bool(images)),
-            options.metric_network(Inception, fid, inception, bool(images)),
-        )
-
+    networks = partial(_networks, lpips, vgg, fid, inception, usual=bool(images))
     if write_test:
         if preset or run or fonts or images or out or lpips or fid or vgg or inception:
             raise FontganError("--write-test only writes the test, into the folder that it names; give it alone")
         return _write_test(write_test)
     if images:
         if preset or run or fonts:
-            raise FontganError(
-                "--images scores pictures of the bundled test; give it without --train, --run or --fonts"
-            )
+            raise FontganError("--images scores pictures of the test; give it without --train, --run or --fonts")
         return _score_images(images, out, networks)
-    config = PRESETS[preset].config if preset else None
-    if config:
-        config = options.with_settings(sized_for(config, start_from) if start_from else config, settings)
+
+    config = _config(preset, start_from, settings) if preset else None
     with output_folder(NAME, out, preset, run) as folder:
         # Before any training, so that a bad file is known at once.
-        own_fonts = _own_fonts(fonts, bool(preset)) if score else None
-        loaded = networks() if score else None
+        scoring = (_own_fonts(fonts, bool(preset)), networks()) if score else None
         if preset and config:
-            recorded = options.resumed_settings(config, folder, "model", POOLED)
-            if recorded is not config and preset == "quick" and not (steps or minutes):
-                steps = POOLED_QUICK.steps_of(recorded)
-            config = options.with_settings(recorded, settings)
-            with progress_bars() as progress:
-                corpus = _training_corpus(preset, fonts, data, progress)
-
-                from fontgan_tf.glyphs.recipes import glyph_recipe
-                from fontgan_tf.training import loop
-
-                recipe = glyph_recipe(preset, corpus, config, start_from=start_from)
-                write_config(folder, NAME, {"preset": preset, "seed": seed, **recipe.settings}, replace=False)
-                run = loop.train(
-                    recipe,
-                    folder,
-                    steps=steps,
-                    minutes=minutes,
-                    seed=seed,
-                    progress=progress,
-                    policy=policy and policy.value,
-                )
-                del corpus, recipe
-            if not cluster.is_chief():
+            recipe = partial(_recipe, preset, fonts, data, start_from)
+            how = {"steps": steps, "minutes": minutes, "seed": seed, "policy": policy and policy.value}
+            if not (run := train_preset(NAME, folder, config, settings, recipe, **how)):
                 return
-            typer.echo(f"Generator: {run}")
-        if loaded:
+        if scoring:
             from fontgan_tf.experiments.font_evaluation import evaluate_models
 
             with progress_bars() as progress:
-                evaluation = evaluate_models(run, folder, own_fonts, loaded, seed, progress)
-            _print(evaluation)
+                evaluation = evaluate_models(run, folder, *scoring, seed, progress)
+            evaluation.show()
 
 
 def evaluate(
@@ -163,18 +120,27 @@ def evaluate(
 
     Returns:
         The scores as `metrics`, such as `metrics["model"]["ssim"]`, and the paths `report` and `saved_model`.
+
+    >>> round(evaluate(out="scores").metrics["model"]["ssim"], 2)  # doctest: +SKIP
+    0.69
     """
-    from fontgan_tf.experiments.fifty_styles import Networks
     from fontgan_tf.experiments.font_evaluation import evaluate_models
-    from fontgan_tf.experiments.record import output_folder
+
+    run_path, out_path, fonts_path = (None if path is None else Path(path) for path in (run, out, fonts))
+    with output_folder(NAME, out_path, run=run_path) as folder:
+        own_fonts = _own_fonts(fonts_path, trained=False)
+        return evaluate_models(run_path, folder, own_fonts, _networks(lpips, None, fid, None), seed, progress)
+
+
+def _networks(
+    lpips: bool | None, vgg: Path | None, fid: bool | None, inception: Path | None, usual: bool = False
+) -> "Networks":
+    from fontgan_tf.experiments.fifty_styles import Networks
     from fontgan_tf.metrics.inception import Inception
     from fontgan_tf.metrics.lpips import Lpips
 
-    run_path, out_path, fonts_path = (None if path is None else Path(path) for path in (run, out, fonts))
-    with output_folder(NAME, out_path, None, run_path) as folder:
-        own_fonts = _own_fonts(fonts_path, trained=False)
-        networks = Networks(Lpips() if lpips else None, Inception() if fid else None)
-        return evaluate_models(run_path, folder, own_fonts, networks, seed, progress)
+    perceptual = options.metric_network(Lpips, lpips, vgg, usual)
+    return Networks(perceptual, options.metric_network(Inception, fid, inception, usual))
 
 
 def _write_test(folder: Path) -> None:
@@ -188,18 +154,24 @@ def _write_test(folder: Path) -> None:
 
 def _score_images(images: Path, out: Path | None, networks: Callable[[], "Networks"]) -> None:
     from fontgan_tf.experiments.font_evaluation import evaluate_images, read_images
-    from fontgan_tf.experiments.record import output_folder
 
     with progress_bars() as progress:
         submitted = read_images(images, progress)
-    with output_folder(NAME, out or Path("runs", NAME, "images"), None, None) as folder:
+    with output_folder(NAME, out or Path("runs", NAME, "images")) as folder:
         loaded = networks()
         with progress_bars() as progress:
             evaluation = evaluate_images(images.resolve().name, submitted, folder, loaded, progress)
-    _print(evaluation)
+    evaluation.show()
 
 
-def _training_corpus(preset: str, fonts: Path | None, data: str | None, progress: Progress) -> "GlyphCorpus":
+def _config(preset: str, start_from: str | None, settings: list[str] | None) -> GlyphConfig:
+    config = PRESETS[preset].config
+    return options.with_settings(sized_for(config, start_from) if start_from else config, settings)
+
+
+def _recipe(
+    preset: str, fonts: Path | None, data: str | None, start_from: str | None, config: GlyphConfig, progress: Progress
+) -> "Recipe":
     from fontgan_tf.datasets.bundled import quick_corpus
     from fontgan_tf.datasets.glyph_corpus import is_fetched, load_corpus
 
@@ -209,7 +181,10 @@ def _training_corpus(preset: str, fonts: Path | None, data: str | None, progress
     if preset == "quick" and not (fonts or data or is_fetched(PRESETS[preset].data)):
         typer.echo("Training on the small bundled set; `fontgan data fetch fifty` gets the full one.")
         source = BUNDLED
-    return quick_corpus() if source == BUNDLED else load_corpus(source, progress)
+    corpus = quick_corpus() if source == BUNDLED else load_corpus(source, progress)
+    with quietly():
+        from fontgan_tf.glyphs.recipes import glyph_recipe
+    return glyph_recipe(preset, corpus, config, start_from=start_from)
 
 
 def _own_fonts(fonts: Path | None, trained: bool) -> "Trial | None":
@@ -222,25 +197,6 @@ def _own_fonts(fonts: Path | None, trained: bool) -> "Trial | None":
             raise FontganError(problem)
         typer.echo(problem)
     return trial
-
-
-def _print(evaluation: "Evaluation") -> None:
-    from fontgan_tf.experiments import font_report as text
-    from fontgan_tf.experiments.report import print_table
-
-    typer.echo("\n".join(evaluation.descriptions))
-    for result in evaluation.results:
-        typer.echo(f"\n{result.title}")
-        print_table(text.summary_table(result))
-    typer.echo("\n".join(["", *text.not_measured(evaluation.results[0])]))
-    preset = evaluation.metrics.get("preset")
-    if preset and preset != "paper":
-        typer.echo("To train the paper's model:\n  " + text.PAPER_COMMANDS.replace("\n", "\n  "))
-    typer.echo(f"Report: {evaluation.report}")
-    if evaluation.saved_model:
-        typer.echo(f"SavedModel: {evaluation.saved_model}")
-    elif preset:
-        typer.echo("No SavedModel was written: `fontgan export font DIR --run RUN` does that on TensorFlow.")
 
 
 if __name__ == "__main__":

@@ -53,7 +53,7 @@ def vocabularies(corpus: WordCorpus, seen: Collection[str], longest: int) -> dic
 
 
 class Scorer:
-    """Measures style-following; FID, KID and Inception Score with a `network`; character error with the eval extra."""
+    """Measures style-following and character error, and with a `network` FID, KID and Inception Score."""
 
     def __init__(
         self, imitator: Imitator, corpus: WordCorpus, network: inception.Inception | None, progress: Progress = silent
@@ -137,7 +137,7 @@ class Scorer:
             yardstick = self._real(cohort.yardstick, crop)
             model, real = (inception.scores(own, yardstick) for own in (fake, self._real(lines, crop)))
             protocol["inception"] = self._network.protocol(crop, len(fake), len(yardstick))
-        if read and ocr.ocr_available():
+        if read:
             written = self._each(f"{stage}: writing lines", self._imitator.line, lines, texts)
             model["cer"] = _error(written, texts)
             real["cer"] = _error([real_line(corpus, line.words) for line in lines], self._texts(lines))

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -10,8 +10,6 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from fontgan_tf.errors import FontganError
-from fontgan_tf.training.checkpoint import stored_identity
-from fontgan_tf.training.run_folder import CHECKPOINT
 
 Config = TypeVar("Config")
 Network = TypeVar("Network")
@@ -52,20 +50,6 @@ def metric_network(
             raise
         typer.echo(f"A metric will not be measured: {error}")
         return None
-
-
-def resumed_settings(config: Config, folder: Path, key: str, implied: Mapping[str, Any]) -> Config:
-    """`config`, unless `folder` holds a run that is older than some of its settings: then that run's own.
-
-    Args:
-        key: Under which the recipe's settings hold the config.
-        implied: The values with which such a run was trained, for the settings that it did not record.
-    """
-    recorded = stored_identity(folder / CHECKPOINT).get(key, {})
-    if not recorded.keys() < dataclasses.asdict(config).keys() or not recorded:  # type: ignore[call-overload]
-        return config
-    typer.echo(f"{folder}: resuming with the settings that an earlier release recorded, which are not the preset's now")
-    return dataclasses.replace(config, **{**implied, **recorded})  # type: ignore[type-var]
 
 
 def with_settings(config: Config, settings: Sequence[str] | None) -> Config:

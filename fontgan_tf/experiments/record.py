@@ -17,6 +17,7 @@ from fontgan_tf.files.atomic import adopt, write_record
 from fontgan_tf.files.output_rule import NOT_OURS, check_vacant
 from fontgan_tf.files.provenance import RECORD, checksums, read_record, unchanged
 from fontgan_tf.runtime.cores import TRAINING_BRANCHES, one_core_for_each_operation
+from fontgan_tf.runtime.quiet import quietly
 from fontgan_tf.training import cluster
 from fontgan_tf.training.run_folder import CHECKPOINT, GENERATOR, LOG, claimed, generator_of
 
@@ -29,7 +30,9 @@ _LIBRARIES = ("tensorflow", "keras", "jax", "numpy", "scikit-image", "rapidocr")
 
 
 @contextmanager
-def output_folder(experiment: str, out: Path | None, preset: str | None, run: Path | None) -> Iterator[Path]:
+def output_folder(
+    experiment: str, out: Path | None, preset: str | None = None, run: Path | None = None
+) -> Iterator[Path]:
     """Holds the folder of an experiment that trains `preset`, scores `run`, or scores the shipped model.
 
     The default is the run's own folder, or one under runs/. A folder is refused if writing there would replace
@@ -88,7 +91,8 @@ def _found(folder: Path, *patterns: str) -> list[str]:
 
 def write_config(folder: Path, experiment: str, model: Mapping[str, Any], *, replace: bool = True) -> None:
     """Records the model's resolved settings, with this machine's versions and hardware."""
-    from keras import backend
+    with quietly():
+        from keras import backend
 
     from fontgan_tf.training.devices import describe_hardware
 
@@ -121,6 +125,15 @@ def training_blocks(notes: Mapping[str, Any], weights: Path | None) -> list[Bloc
     except (ValueError, KeyError, TypeError):
         blocks.append(f"The losses are left out, since {LOG} is damaged.")
     return blocks
+
+
+def print_outputs(report: Path, saved_model: Path | None, product: str | None) -> None:
+    """Says where the results are. `product` is what `fontgan export` calls the model, if one was scored."""
+    print(f"Report: {report}")
+    if saved_model:
+        print(f"SavedModel: {saved_model}")
+    elif product:
+        print(f"No SavedModel was written: `fontgan export {product} DIR --run RUN` does that on TensorFlow.")
 
 
 def _owner(folder: Path) -> str | None:

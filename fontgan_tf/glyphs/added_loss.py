@@ -14,6 +14,12 @@ class Drawing(NamedTuple):
         drawn: Its output, which carries gradients.
         styled: Real glyphs in the styles asked for. They are of other characters in presets `paper` and `quick`,
             and of the same ones in `fewshot` and `unpaired`.
+
+    >>> from keras import ops
+    >>> def inkiness(drawing: Drawing):  # for `glyph_recipe(..., added_loss=inkiness)`
+    ...     return ops.mean(drawing.drawn)
+    >>> float(inkiness(Drawing(*[ops.ones((2, 64, 64, 1))] * 3)))
+    1.0
     """
 
     content: Tensor

@@ -15,7 +15,7 @@ Changes = Mapping[str, tuple[float, float, float]]
 CHANGES = {
     "shrink": (-0.06, 0.1, 1.0),
     "narrow": (-0.2, 0.2, 0.5),
-    "turn": (-0.07, 0.07, 0.3),
+    "rotation": (-0.07, 0.07, 0.3),
     "slant": (-0.1, 0.22, 0.3),
     "tilt": (-0.05, 0.16, 0.35),
     "shift_x": (-0.03, 0.03, 1.0),
@@ -58,8 +58,8 @@ def source_pixels(inventions: Tensor, size: int = SIZE) -> tuple[Tensor, Tensor]
     x = axis * (1 + change["shrink"]) * (1 + 1.5 * ops.relu(change["narrow"]))
     y = axis[:, None] * (1 + change["shrink"]) * (1 + 1.5 * ops.relu(-change["narrow"]))
     x, y = (
-        x + (change["slant"] + change["turn"]) * y + change["shift_x"],
-        y + (change["tilt"] - change["turn"]) * x + change["shift_y"],
+        x + (change["slant"] + change["rotation"]) * y + change["shift_x"],
+        y + (change["tilt"] - change["rotation"]) * x + change["shift_y"],
     )
 
     def squeezed(at: Tensor) -> Tensor:

@@ -50,7 +50,7 @@ class GlyphNetwork:
         return cls(pack(generator))
 
     def _build(self) -> "GlyphGenerator":
-        from fontgan_tf.glyphs.shipped import generator_classes
+        from fontgan_tf.glyphs.classes import generator_classes
         from fontgan_tf.storage.weights import unpack
 
         return unpack(self.stored, *generator_classes())

@@ -6,7 +6,7 @@ from pathlib import Path
 from fontgan_tf.files import PathLike
 from fontgan_tf.glyphs.fewshot.config import FewShotConfig
 from fontgan_tf.glyphs.network import PAPER_WEIGHTS, SHIPPED_WEIGHTS
-from fontgan_tf.glyphs.paper.config import POOLED, PaperConfig
+from fontgan_tf.glyphs.paper.config import PaperConfig
 from fontgan_tf.glyphs.unpaired.config import UnpairedConfig
 from fontgan_tf.storage.weights_format import read_header
 from fontgan_tf.training.run_folder import generator_of
@@ -38,8 +38,6 @@ PRESETS = {
     "unpaired": Preset(UnpairedConfig(), 15_000, "fifty"),
     "fewshot": Preset(FewShotConfig(), 17_828, "corpus"),
 }
-POOLED_QUICK = Preset(replace(_QUICK, **POOLED, learning_rate=4e-4, generator_every=3), 2700, "fifty")
-"""Preset `quick` as run folders of release 0.1.0 have it. They do not record their length."""
 
 
 def starting_weights(source: PathLike, config: GlyphConfig) -> Path:

@@ -23,7 +23,7 @@ from fontgan_tf.glyphs.fewshot.generator import FewShotGenerator
 from fontgan_tf.glyphs.fewshot.objective import FewShotObjective
 from fontgan_tf.glyphs.generator import GlyphGenerator
 from fontgan_tf.glyphs.paper.batches import PaperBatches
-from fontgan_tf.glyphs.paper.config import POOLED, PaperConfig
+from fontgan_tf.glyphs.paper.config import PaperConfig
 from fontgan_tf.glyphs.paper.generator import PaperGlyphGenerator
 from fontgan_tf.glyphs.paper.objective import PaperObjective
 from fontgan_tf.glyphs.presets import PRESETS, GlyphConfig, sized_for, starting_weights
@@ -51,11 +51,17 @@ def glyph_recipe(
     """What `fontgan_tf.training.loop.train` needs to train `preset` on `corpus`.
 
     Args:
+        preset: "paper", "quick", "unpaired" or "fewshot".
+        corpus: From `load_corpus`.
         config: In place of the preset's settings.
         generator_class: A subclass of the preset's generator, whose constructor takes the same arguments.
         added_loss: A function of a step's `Drawing`, added to the generator's loss.
         start_from: "shipped", or a run, whose weights the generator starts from. Without a `config` it takes their
             sizes too. Its further weights, and the other networks, start afresh.
+
+    >>> from fontgan_tf.datasets.bundled import quick_corpus
+    >>> glyph_recipe("quick", quick_corpus(), start_from="shipped").steps
+    1200
     """
     standard = PRESETS[preset].config
     config = config or (sized_for(standard, start_from) if start_from else standard)
@@ -82,10 +88,7 @@ def glyph_recipe(
             _take_weights(objective.generator, start)
         return objective
 
-    implied = {"model": POOLED} if isinstance(config, PaperConfig) else {}
-    return Recipe(
-        preset, settings, make_objective, batches, PRESETS[preset].steps_of(config), _sheet, implied, style_spread
-    )
+    return Recipe(preset, settings, make_objective, batches, PRESETS[preset].steps_of(config), _sheet, style_spread)
 
 
 def _own_class_name(own: Any, usual: type[GlyphGenerator]) -> str:

@@ -3,20 +3,11 @@
 from typing import Any
 
 from fontgan_tf.files import PathLike
-from fontgan_tf.glyphs.fewshot.generator import FewShotGenerator
+from fontgan_tf.glyphs.classes import generator_classes
 from fontgan_tf.glyphs.generator import GlyphGenerator
 from fontgan_tf.glyphs.network import SHIPPED_WEIGHTS
-from fontgan_tf.glyphs.paper.generator import PaperGlyphGenerator
 from fontgan_tf.storage.weights import load_model
 from fontgan_tf.training.run_folder import generator_of
-
-
-def generator_classes() -> list[type[GlyphGenerator]]:
-    """Every generator class that has been defined so far. Of two with one name, the later one is used."""
-    found: list[type[GlyphGenerator]] = [GlyphGenerator]
-    for each in found:
-        found += each.__subclasses__()
-    return [*found[1:], FewShotGenerator, PaperGlyphGenerator]
 
 
 def load_glyph_generator(run: PathLike | None = None) -> tuple[GlyphGenerator, dict[str, Any]]:

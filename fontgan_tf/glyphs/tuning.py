@@ -20,8 +20,8 @@ from fontgan_tf.ops.pixels import contrast, to_ink, warp
 from fontgan_tf.progress import Progress, silent
 from fontgan_tf.runtime.inference import compiled, in_batches
 from fontgan_tf.storage.weights import stored_copy
+from fontgan_tf.training.backend import step_class
 from fontgan_tf.training.objective import Losses, Network, Objective, Tensors
-from fontgan_tf.training.step import step_class
 
 MOST_SAMPLES = 800
 """Of more samples a random choice is used, since the steps could not visit the rest."""
@@ -92,7 +92,7 @@ class TuningObjective(Objective):
     def schedule(self, step: int, progress: float) -> dict[str, float]:
         return {"rate": min(step / _WARM_UP_STEPS, 1, 2 * (1 - progress)), **_WEIGHTS}
 
-    def call(self, batch: Tensors, knobs: Tensors) -> Losses:
+    def call(self, batch: Tensors, scalars: Tensors) -> Losses:
         codes, truth = (ops.take(batch[table], batch["rows"], axis=0) for table in ("codes", "targets"))
         logits = self.generator.decode(codes, batch["vector"], batch["cells"], batch["presence"], batch["gate"])
         drawn, truth = ops.sigmoid(logits), to_ink(truth)
@@ -105,4 +105,4 @@ class TuningObjective(Objective):
             "unwarped_l1": l1(drawn, truth),
             "unwarped_ssim": dissimilarity(drawn, truth),
         }
-        return {"decoder": {"loss": sum(knobs[name] * term for name, term in terms.items())}}
+        return {"decoder": {"loss": sum(scalars[name] * term for name, term in terms.items())}}

@@ -26,7 +26,11 @@ PAD = 0
 
 @dataclass(frozen=True)
 class Alphabet:
-    """Characters in a fixed order. A character's id is its position, counted from 1."""
+    """The `characters` that a model knows, in a fixed order. A character's id is its position, counted from 1.
+
+    >>> Alphabet("abc").encode(["cab", "a"]).tolist()
+    [[3, 1, 2], [1, 0, 0]]
+    """
 
     characters: str = LATIN
 

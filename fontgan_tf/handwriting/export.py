@@ -6,7 +6,7 @@ from functools import partial
 import tensorflow as tf
 from keras import ops
 
-from fontgan_tf.datasets.words.word_corpus import PAPER_CHARACTER_WIDTH, PAPER_HEIGHT
+from fontgan_tf.datasets.words.word_corpus import STRETCHED_CHARACTER_WIDTH, STRETCHED_HEIGHT
 from fontgan_tf.files import PathLike
 from fontgan_tf.handwriting.alphabet import LOOKALIKES, PAD, Alphabet
 from fontgan_tf.handwriting.fewshot import windows
@@ -121,12 +121,16 @@ def _word_signatures(generator: PaperGenerator, strings: bool) -> dict[str, Sign
     def write(texts: Tensor, references: Tensor) -> dict[str, Tensor]:
         ids, unknown = _encode(texts, generator.alphabet)
         ink = inks(at_least_two(ids.to_tensor(PAD)), references)[: tf.size(texts)]
-        return {"ink": ink, "widths": tf.cast(ids.row_lengths(), tf.int32) * PAPER_CHARACTER_WIDTH, "unknown": unknown}
+        return {
+            "ink": ink,
+            "widths": tf.cast(ids.row_lengths(), tf.int32) * STRETCHED_CHARACTER_WIDTH,
+            "unknown": unknown,
+        }
 
     def write_ids(ids: Tensor, references: Tensor) -> dict[str, Tensor]:
         return {"ink": inks(ids[None], references)[0]}
 
-    words = {"references": ((None, PAPER_HEIGHT, generator.reference_width), "uint8")}
+    words = {"references": ((None, STRETCHED_HEIGHT, generator.reference_width), "uint8")}
     return {"write": (write, _TEXTS | words) if strings else (write_ids, _IDS | words)}
 
 

@@ -10,13 +10,13 @@ from PIL import Image
 
 from fontgan_tf.datasets.words.word_corpus import WordCorpus
 from fontgan_tf.handwriting.alphabet import LATIN, Alphabet
-from fontgan_tf.handwriting.fewshot.batches import FewShotBatches
-from fontgan_tf.handwriting.fewshot.objective import FewShotObjective
-from fontgan_tf.handwriting.fewshot.presets import FewShotConfig
+from fontgan_tf.handwriting.fewshot.batches import LineBatches
+from fontgan_tf.handwriting.fewshot.objective import LineObjective
+from fontgan_tf.handwriting.fewshot.presets import LineConfig
 from fontgan_tf.handwriting.imitators import comparison_sheet, imitator_of
-from fontgan_tf.handwriting.paper.batches import PaperBatches
-from fontgan_tf.handwriting.paper.objective import PaperObjective
-from fontgan_tf.handwriting.paper.presets import IMPLIED, PaperConfig
+from fontgan_tf.handwriting.paper.batches import PaperWordBatches
+from fontgan_tf.handwriting.paper.objective import PaperWordObjective
+from fontgan_tf.handwriting.paper.presets import PaperWordConfig
 from fontgan_tf.handwriting.word_trial import one_line_each, trial_lines
 from fontgan_tf.training.loop import Recipe
 
@@ -24,16 +24,16 @@ _SHEET_LINES = 8
 
 
 def make_recipe(
-    preset: str, config: PaperConfig | FewShotConfig, corpus: WordCorpus, origin: Mapping[str, Any]
+    preset: str, config: PaperWordConfig | LineConfig, corpus: WordCorpus, origin: Mapping[str, Any]
 ) -> Recipe:
     """The run's notes list its training writers, so that they are never scored as unseen."""
-    batches: PaperBatches | FewShotBatches
-    if isinstance(config, PaperConfig):
-        batches = PaperBatches(corpus, config)
-        make_objective: Callable[[], Any] = partial(PaperObjective, config, batches.writer_count)
+    batches: PaperWordBatches | LineBatches
+    if isinstance(config, PaperWordConfig):
+        batches = PaperWordBatches(corpus, config)
+        make_objective: Callable[[], Any] = partial(PaperWordObjective, config, batches.writer_count)
     else:
-        batches = FewShotBatches(corpus, config, Alphabet(config.generator.get("characters", LATIN)))
-        make_objective = partial(FewShotObjective, config, batches.writer_count)
+        batches = LineBatches(corpus, config, Alphabet(config.generator.get("characters", LATIN)))
+        make_objective = partial(LineObjective, config, batches.writer_count)
     trained = batches.corpus
     checksum = zlib.crc32(trained.texts.tobytes(), zlib.crc32(batches.tables["columns"].tobytes()))
     settings = {
@@ -41,8 +41,7 @@ def make_recipe(
         "data": {**origin, "words": len(trained), "checksum": checksum},
         "writers": sorted(set(trained.writers.tolist())),
     }
-    implied = {"config": IMPLIED} if isinstance(config, PaperConfig) else {}
-    return Recipe(preset, settings, make_objective, batches, config.steps, _sheet_of(trained), implied)
+    return Recipe(preset, settings, make_objective, batches, config.steps, _sheet_of(trained))
 
 
 def _sheet_of(corpus: WordCorpus) -> Callable[[Any], Image.Image] | None:

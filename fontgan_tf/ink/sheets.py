@@ -20,7 +20,11 @@ def tile(rows: Sequence[Sequence[np.ndarray] | np.ndarray] | np.ndarray, gap: in
 
 
 def to_uint8(ink: np.ndarray) -> np.ndarray:
-    """Ink from 0 to 1 as ink from 0 to 255."""
+    """Ink from 0 to 1 as ink from 0 to 255.
+
+    >>> to_uint8(np.array([0, 0.2, 1.5])).tolist()
+    [0, 51, 255]
+    """
     return np.rint(np.clip(np.asarray(ink, np.float32), 0, 1) * 255).astype(np.uint8)
 
 

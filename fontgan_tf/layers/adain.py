@@ -14,8 +14,13 @@ class AdaIN(Composite):
     """Sets each channel's mean and spread from a style vector: one for each image, or one for them all.
 
     Args:
+        channels: Of the images.
         normalise: False scales and shifts the channels as they are.
+        epsilon: Added to each channel's variance.
         initializer: Of the map from style to scale and shift. With zeros the style has no effect at first.
+
+    >>> AdaIN(3)(ops.ones((2, 8, 8, 3)), ops.ones((2, 5))).numpy().shape
+    (2, 8, 8, 3)
     """
 
     def __init__(

@@ -14,7 +14,14 @@ _SCORE_LIMIT = 8.0
 
 @serializable
 class CosineAttention(Composite):
-    """Attention whose scores are 8 times a cosine. They cannot blow up, which keeps adversarial training stable."""
+    """Attention whose scores are 8 times a cosine. They cannot blow up, which keeps adversarial training stable.
+
+    Args:
+        width, heads: The size of the output, and the number of heads, which share it equally.
+
+    >>> CosineAttention(8, heads=2)(ops.ones((1, 3, 4)), memory=ops.ones((1, 5, 4))).numpy().shape
+    (1, 3, 8)
+    """
 
     def __init__(self, width: int, heads: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)

@@ -39,7 +39,7 @@ class CompositeModel(keras.Model):
     compute_output_spec = _output_spec
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
-        # keras.Model drops the arguments here, after which `get_config` would report the defaults.
+        # keras.Model drops the arguments here. `get_config` would report the defaults, and weights be stored as those.
         return keras.Layer.__new__(cls, *args, **kwargs)
 
     def input_specs(self) -> tuple[keras.KerasTensor, ...]:

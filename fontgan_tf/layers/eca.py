@@ -11,7 +11,11 @@ _MANY_CHANNELS = 128
 
 @serializable
 class ECA(keras.Layer):
-    """Gates each channel of an image by the means of the channels beside it: 3 of them, or 5 from 128 channels up."""
+    """Gates each channel of an image by the means of the channels beside it: 3 of them, or 5 from 128 channels up.
+
+    >>> ECA()(ops.ones((2, 8, 8, 16))).numpy().shape
+    (2, 8, 8, 16)
+    """
 
     def build(self, input_shape: Shape) -> None:
         size = 3 if input_shape[-1] < _MANY_CHANNELS else 5

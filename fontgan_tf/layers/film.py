@@ -15,13 +15,18 @@ class FiLM(Composite):
     """Normalises each pixel of an image, then scales and shifts each channel by a style vector.
 
     Unlike AdaIN it takes no statistics across the image, so a pixel's result does not depend on the image's size.
+
+    Args:
+        channels: Of the images.
+
+    >>> FiLM(3)(ops.ones((2, 8, 8, 3)), ops.ones((2, 5))).numpy().shape
+    (2, 8, 8, 3)
     """
 
     def __init__(self, channels: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.channels = channels
         self.affine = keras.layers.Dense(2 * channels, kernel_initializer="zeros")
 
     def call(self, x: Tensor, style: Tensor) -> Tensor:
-        scale, shift = ops.split(self.affine(style)[:, None, None, :], 2, -1)
+        scale, shift = ops.split(ops.expand_dims(self.affine(style), (1, 2)), 2, -1)
         return rms_normalise(x) * (1 + scale) + shift

@@ -1,12 +1,12 @@
-"""A conditional patch discriminator, and the logistic losses that go with any list of score maps."""
+"""A conditional patch discriminator."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from keras import ops
 
 from fontgan_tf.layers.configured import Composite, serializable
-from fontgan_tf.layers.unit_norm import UnitConv, unit_leaky_relu
+from fontgan_tf.layers.unit_norm import UnitConv
+from fontgan_tf.ops.activations import unit_leaky_relu
 from fontgan_tf.ops.pixels import space_to_depth
 from fontgan_tf.ops.tensor import Tensor
 
@@ -20,7 +20,14 @@ class PatchCritic(Composite):
     """Scores an image's patches at 1/4, 1/8 and 1/16 of its size.
 
     The two coarser scores add the features' projection on a condition (Miyato and Koyama, 2018), which is a vector
-    of `condition_size` for each image. The default `width` gives 48 to 256 filters.
+    of `condition_size` for each image.
+
+    Args:
+        width: Filter counts are multiples of it: 48 to 256 by default.
+
+    >>> critic = PatchCritic(width=2)
+    >>> [tuple(scores.shape) for scores in critic(ops.ones((2, 32, 32, 1)), ops.ones((2, critic.condition_size)))]
+    [(2, 8, 8), (2, 4, 4), (2, 2, 2)]
     """
 
     def __init__(self, width: int = 16, **kwargs: Any) -> None:
@@ -41,14 +48,3 @@ class PatchCritic(Composite):
                 score = score + ops.einsum("nhwc,nc->nhw", x, part) * _PROJECTION_GAIN
             scores.append(ops.cast(score, "float32"))
         return scores
-
-
-def called_real(scores: Sequence[Tensor]) -> Tensor:
-    """The cross-entropy of logits against the label "real", averaged within each map and then over the maps."""
-    return sum(ops.mean(ops.softplus(-score)) for score in scores) / len(scores)
-
-
-def critic_loss(real: Sequence[Tensor], fake: Sequence[Tensor], drift: float = 0.0) -> Tensor:
-    """The cross-entropy of telling real from fake, plus `drift` times the mean squared logit."""
-    size = sum(ops.mean(ops.square(score)) for score in (*real, *fake)) / (len(real) + len(fake))
-    return called_real(real) + called_real([-score for score in fake]) + drift * size

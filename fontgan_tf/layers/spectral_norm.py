@@ -1,7 +1,5 @@
 """Spectral normalisation (Miyato et al., 2018) that never assigns the kernel, so a stateless step can run it."""
 
-from typing import Any
-
 import keras
 from keras import ops
 
@@ -18,10 +16,13 @@ class SpectralNorm(keras.layers.Wrapper):
     """Runs a Dense or convolution layer as if its kernel were divided by its largest singular value.
 
     Each call makes one power iteration from the weight `u`, and keeps the result when `training`.
-    """
 
-    def __init__(self, layer: keras.Layer, **kwargs: Any) -> None:
-        super().__init__(layer, **kwargs)
+    Args:
+        layer: The layer to run.
+
+    >>> SpectralNorm(keras.layers.Dense(3))(ops.ones((2, 5)), training=True).numpy().shape
+    (2, 3)
+    """
 
     def build(self, input_shape: Shape) -> None:
         super().build(input_shape)

@@ -6,23 +6,25 @@ import keras
 
 from fontgan_tf.layers.attention import CosineAttention
 from fontgan_tf.layers.configured import Composite, serializable
+from fontgan_tf.ops.activations import plain_silu
 from fontgan_tf.ops.normalisation import rms_normalise
 from fontgan_tf.ops.tensor import Tensor
 
 
 @serializable
-def plain_silu(x: Tensor) -> Tensor:
-    """SiLU without TensorFlow's custom gradient, about which a SavedModel would warn each time it is loaded."""
-    return x * keras.ops.sigmoid(x)
-
-
-@serializable
 class TransformerBlock(Composite):
-    """Self-attention, attention to a memory if it is a decoder block, and a feed-forward layer twice as wide."""
+    """Self-attention, attention to a memory if it is a decoder block, and a feed-forward layer twice as wide.
+
+    Args:
+        width, heads: Those of `CosineAttention`. The input has that width too.
+        decoder: Whether it attends to a memory.
+
+    >>> TransformerBlock(8, 2, decoder=True)(keras.ops.ones((1, 3, 8)), keras.ops.ones((1, 5, 8))).numpy().shape
+    (1, 3, 8)
+    """
 
     def __init__(self, width: int, heads: int, decoder: bool = False, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.width, self.heads, self.decoder = width, heads, decoder
         self.own = CosineAttention(width, heads)
         self.cross = CosineAttention(width, heads) if decoder else None
         self.up = keras.layers.Dense(2 * width, plain_silu)

@@ -14,11 +14,6 @@ from fontgan_tf.ops.tensor import Shape, Tensor
 BIAS_GAIN = 0.1  # biases then move at a pace that suits the high learning rate
 
 
-def unit_leaky_relu(x: Tensor) -> Tensor:
-    """A leaky ReLU with the gain that roughly keeps its input's size."""
-    return ops.leaky_relu(x, 0.2) * 1.3
-
-
 class _UnitLayer(keras.Layer):
     window: tuple[int, ...] = ()
     units: int
@@ -35,6 +30,12 @@ class _UnitLayer(keras.Layer):
 
 @serializable
 class UnitDense(_UnitLayer):
+    """A dense layer of `units` outputs, each of whose weight vectors has length 1.
+
+    >>> UnitDense(3)(ops.ones((2, 5))).numpy().shape
+    (2, 3)
+    """
+
     def __init__(self, units: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.units = units
@@ -45,7 +46,11 @@ class UnitDense(_UnitLayer):
 
 @serializable
 class UnitConv(_UnitLayer):
-    """A 2-D convolution with "same" padding."""
+    """A 2-D convolution with "same" padding, each of whose filters has length 1. Its arguments are `Conv2D`'s.
+
+    >>> UnitConv(4, kernel_size=3, strides=2)(ops.ones((2, 8, 8, 1))).numpy().shape
+    (2, 4, 4, 4)
+    """
 
     def __init__(
         self, filters: int, kernel_size: int | tuple[int, int] = 3, strides: int | tuple[int, int] = 1, **kwargs: Any

@@ -35,8 +35,8 @@ def _multiplications(operation: tf.Operation) -> int:
         case "Conv2DBackpropFilter" | "DepthwiseConv2dNativeBackpropFilter":
             return _convolved(outputs[0].shape, inputs[2].shape)
         case "MatMul" | "BatchMatMulV2":
-            turned = operation.get_attr("transpose_a" if operation.type == "MatMul" else "adj_x")
-            return inputs[0].shape[-2 if turned else -1] * math.prod(outputs[0].shape)
+            transposed = operation.get_attr("transpose_a" if operation.type == "MatMul" else "adj_x")
+            return inputs[0].shape[-2 if transposed else -1] * math.prod(outputs[0].shape)
         case "Einsum":
             axes = operation.get_attr("equation").decode().split("->")[0].replace(",", "")
             return math.prod(dict(zip(axes, (size for x in inputs for size in x.shape), strict=True)).values())

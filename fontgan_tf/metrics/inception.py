@@ -13,6 +13,7 @@ from fontgan_tf.metrics import distribution
 from fontgan_tf.metrics.checks import check_pictures
 from fontgan_tf.metrics.pretrained import pretrained_weights
 from fontgan_tf.progress import Progress, silent
+from fontgan_tf.runtime.quiet import quietly
 
 HUB_MODEL = "timm/inception_v3.tv_in1k"
 Crop = Literal["square", "whole"]
@@ -37,7 +38,12 @@ class Activations:
 
 
 def scores(generated: Activations, real: Activations) -> dict[str, float]:
-    """`fid`, `kid` and the generated set's `inception_score`. Two disjoint real sets give the floor."""
+    """`fid`, `kid` and the generated set's `inception_score`. Two disjoint real sets give the floor.
+
+    >>> found = Activations(features=np.eye(4), logits=np.zeros((4, 10)))
+    >>> round(scores(generated=found, real=found)["fid"], 3)
+    0.0
+    """
     return {
         "fid": distribution.fid(generated.features, real.features),
         "kid": distribution.kid(generated.features, real.features),
@@ -46,19 +52,22 @@ def scores(generated: Activations, real: Activations) -> dict[str, float]:
 
 
 class Inception:
-    """InceptionV3 with torchvision's weights, fetched by name, or with those of a safetensors file.
+    """InceptionV3 with torchvision's weights, fetched by name, or with those of a safetensors `weights_file`.
 
     A file with 1,008 classes is the standard FID checkpoint, and runs on that checkpoint's graph.
 
     Attributes:
         weights_name: which weights these are, for a figure's protocol.
+
+    >>> Inception().activations([np.eye(32, dtype=np.uint8) * 255] * 2).features.shape  # doctest: +SKIP
+    (2, 2048)
     """
 
     def __init__(self, weights_file: PathLike | None = None) -> None:
         path, weights = pretrained_weights(HUB_MODEL, weights_file)
-
-        from fontgan_tf.metrics.inception_network import inception_v3
-        from fontgan_tf.runtime.inference import compiled
+        with quietly():
+            from fontgan_tf.metrics.inception_network import inception_v3
+            from fontgan_tf.runtime.inference import compiled
 
         try:
             standard = len(weights["fc.bias"]) == _FID_CHECKPOINT_CLASSES

@@ -10,6 +10,7 @@ from fontgan_tf.metrics.checks import paired
 from fontgan_tf.metrics.distinct import distinct
 from fontgan_tf.metrics.pretrained import pretrained_weights
 from fontgan_tf.progress import Progress, silent
+from fontgan_tf.runtime.quiet import quietly
 
 HUB_MODEL = "timm/vgg16.tv_in1k"
 CHANNEL_WEIGHTS_FILE = ASSETS / "data" / "lpips-vgg.npy"
@@ -27,19 +28,23 @@ class Lpips:
 
     Attributes:
         protocol: one line that says how the distances are taken.
+
+    >>> glyphs = np.eye(32, dtype=np.uint8)[None] * 255
+    >>> Lpips()(glyphs, truth=glyphs).tolist()  # doctest: +SKIP
+    [0.0]
     """
 
     def __init__(self, weights_file: PathLike | None = None) -> None:
         path, weights = pretrained_weights(HUB_MODEL, weights_file, "features.")
-
-        from fontgan_tf.metrics.lpips_network import LpipsNetwork
-        from fontgan_tf.runtime.inference import compiled
+        with quietly():
+            from fontgan_tf.metrics.lpips_network import LpipsNetwork
+            from fontgan_tf.runtime.inference import compiled
 
         try:
             network = LpipsNetwork(weights, np.load(CHANNEL_WEIGHTS_FILE))
         except (KeyError, ValueError) as error:
             raise FontganError(f"{path}: not VGG16 weights under torchvision's names") from error
-        self._run = compiled(network, network, (1, 2, 1))
+        self._run = compiled(network, network)
         self.protocol = (
             f"version 0.1 with VGG16 {path.name if weights_file else HUB_MODEL}; black on white, not resized"
         )

@@ -10,24 +10,41 @@ _BEST_PSNR = 100.0  # stands for the infinity of a perfect copy, which JSON cann
 
 
 def ssim(glyphs: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """scikit-image's SSIM, with its default 7 px window, for each of (..., height, width) glyphs."""
+    """scikit-image's SSIM, with its default 7 px window, for each of (..., height, width) glyphs.
+
+    >>> glyphs = np.eye(16, dtype=np.uint8)[None] * 255
+    >>> ssim(glyphs, truth=glyphs).round(3).tolist()
+    [1.0]
+    """
     glyphs, truth = paired(glyphs, truth)
     pairs = zip(glyphs.reshape(-1, *truth.shape[-2:]), truth.reshape(-1, *truth.shape[-2:]), strict=True)
     return np.reshape([structural_similarity(a, b, data_range=255) for a, b in pairs], truth.shape[:-2])
 
 
 def psnr(glyphs: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """Each glyph's peak signal-to-noise ratio in decibels."""
+    """Each glyph's peak signal-to-noise ratio in decibels.
+
+    >>> round(float(psnr(np.full((8, 8), 51, np.uint8), truth=np.zeros((8, 8), np.uint8))), 1)
+    14.0
+    """
     return -20 * np.log10(np.maximum(rmse(glyphs, truth), 10 ** (-_BEST_PSNR / 20)))
 
 
 def rmse(glyphs: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """Each glyph's root mean squared error, with full ink as 1."""
+    """Each glyph's root mean squared error, with full ink as 1.
+
+    >>> round(float(rmse(np.full((8, 8), 51, np.uint8), truth=np.zeros((8, 8), np.uint8))), 1)
+    0.2
+    """
     return np.sqrt(np.square(_difference(glyphs, truth)).mean((-2, -1), np.float64))
 
 
 def l1(glyphs: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """Each glyph's mean absolute error, with full ink as 1."""
+    """Each glyph's mean absolute error, with full ink as 1.
+
+    >>> round(float(l1(np.full((8, 8), 51, np.uint8), truth=np.zeros((8, 8), np.uint8))), 1)
+    0.2
+    """
     return np.abs(_difference(glyphs, truth)).mean((-2, -1), np.float64)
 
 
@@ -36,6 +53,10 @@ def style_match(glyphs: np.ndarray, truth: np.ndarray, present: np.ndarray | Non
 
     Nearness is L1. An output that ignores the style matches one style in all, which is chance. `present`
     (styles, characters) says which true glyphs exist, if some styles lack some characters.
+
+    >>> truth = np.ones((2, 1, 8, 8), np.uint8) * np.uint8([50, 200])[:, None, None, None]
+    >>> style_match(truth[[0, 0]], truth).tolist()
+    [[True], [False]]
     """
     from scipy.spatial.distance import cdist
 

@@ -50,6 +50,11 @@ def style_following(written: Sequence[Traits], references: Sequence[Traits]) -> 
     `slant_r` is Pearson's correlation, and `slant_slope` is the change in the writing's slant for a unit change in the
     references'. Both are 0 for a model that ignores its references; one that follows them faintly has a high
     correlation and a low slope. A trait that is the same in all the references is left out.
+
+    >>> references = [Traits(slant, width=16, weight=2) for slant in (-0.5, 0, 0.5)]
+    >>> written = [each._replace(slant=each.slant / 2) for each in references]
+    >>> {name: round(score, 2) for name, score in style_following(written, references).items()}
+    {'slant_r': 1.0, 'slant_slope': 0.5}
     """
     scores = {}
     for name, own, given in zip(Traits._fields, np.transpose(written), np.transpose(references), strict=True):

@@ -1,1 +1,1 @@
-"""Functions of tensors, in `keras.ops`: pixels, flow, thinning, normalisations and losses."""
+"""Functions of tensors, in `keras.ops`: pixels, flow, thinning, activations, normalisations and losses."""

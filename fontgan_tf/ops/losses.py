@@ -1,5 +1,7 @@
 """Small losses that several objectives use. Each is a float32 scalar."""
 
+from collections.abc import Sequence
+
 from keras import ops
 
 from fontgan_tf.ops.pixels import gaussian_blur
@@ -32,3 +34,14 @@ def class_cross_entropy(logits: Tensor, labels: Tensor) -> Tensor:
 def kl_to_prior(mean: Tensor, log_variance: Tensor) -> Tensor:
     """KL(N(mean, variance) || N(0, 1)), summed over a code's entries and averaged over the batch."""
     return 0.5 * ops.mean(ops.sum(ops.square(mean) + ops.exp(log_variance) - log_variance - 1, -1))
+
+
+def logistic_loss(scores: Sequence[Tensor]) -> Tensor:
+    """The cross-entropy of logits against the label "real", averaged within each map and then over the maps."""
+    return sum(ops.mean(ops.softplus(-score)) for score in scores) / len(scores)
+
+
+def critic_loss(real: Sequence[Tensor], fake: Sequence[Tensor], drift: float = 0.0) -> Tensor:
+    """The cross-entropy of telling real from fake, plus `drift` times the mean squared logit."""
+    size = sum(ops.mean(ops.square(score)) for score in (*real, *fake)) / (len(real) + len(fake))
+    return logistic_loss(real) + logistic_loss([-score for score in fake]) + drift * size

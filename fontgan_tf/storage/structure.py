@@ -1,11 +1,11 @@
 """Creating a model's weights, and naming them in a way that does not depend on Keras's automatic names."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import keras
-import numpy as np
 
 Model = TypeVar("Model", bound=keras.Model)
 
@@ -19,25 +19,16 @@ def built(model: Model) -> Model:
     return model
 
 
-def built_with(model: keras.Model, arrays: Mapping[str, np.ndarray]) -> bool:
-    """Creates the weights of `model` from `arrays`, keyed as by `named_weights`. False if they do not fit it."""
-    unused = dict(arrays)
-    with keras.StatelessScope():  # which leaves new weights without values until it ends
-        fits = False
-        try:
-            weights = named_weights(built(model))
-            fits = {n: tuple(weight.shape) for n, weight in weights.items()} == {n: a.shape for n, a in arrays.items()}
-        finally:
-            if not fits:  # Keras must forget the weights, or it would now allocate them, however large they are.
-                keras.backend.clear_session(free_memory=False)
-        if not fits:
-            return False
-        for name, weight in weights.items():
-            # Only a short cut past the random first values: whatever Keras does not take from here is assigned below.
-            weight._initializer = lambda shape, dtype, name=name: unused.pop(name).astype(dtype)
-    for name, array in unused.items():
-        weights[name].assign(array.astype(weights[name].dtype))
-    return True
+def weight_shapes(make_model: Callable[[], keras.Model]) -> dict[str, tuple[int, ...]]:
+    """The shapes that a model's `named_weights` would have. None is allocated, however large."""
+
+    def shapes() -> dict[str, tuple[int, ...]]:
+        with keras.StatelessScope(initialize_variables=False):
+            return {name: tuple(weight.shape) for name, weight in named_weights(built(make_model())).items()}
+
+    # Keras would allocate them at the end of the thread's next scope, so they get a thread that has none.
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(shapes).result()
 
 
 def named_weights(layer: keras.Layer) -> dict[str, keras.Variable]:

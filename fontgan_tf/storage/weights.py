@@ -8,7 +8,7 @@ import numpy as np
 
 from fontgan_tf.errors import FontganError, UnknownModelError
 from fontgan_tf.files import PathLike
-from fontgan_tf.storage.structure import built_with, named_weights
+from fontgan_tf.storage.structure import built, named_weights, weight_shapes
 from fontgan_tf.storage.weights_format import KERAS_SETTINGS, StoredModel, read_header, read_model, write_model
 
 Model = TypeVar("Model", bound=keras.Model)
@@ -30,13 +30,19 @@ def unpack(stored: StoredModel, *classes: type[Model]) -> Model:
             f"{source}: expected the weights of a {' or '.join(known)}, found a {description['class']}; "
             "if that is a glyph generator of your own, name the file that defines it with --import"
         )
+
+    def new_model() -> Model:
+        return known[description["class"]].from_config(dict(description["config"]))
+
     try:
-        model = known[description["class"]].from_config(dict(description["config"]))
-        fits = all(array.dtype.kind in "fiu" for array in arrays.values()) and built_with(model, arrays)
+        shapes = weight_shapes(new_model)
     except (ArithmeticError, LookupError, TypeError, ValueError) as error:
         raise FontganError(f"{source}: its model's settings are damaged, or from a newer fontgan-tf") from error
-    if not fits:
+    if shapes != {name: array.shape for name, array in arrays.items() if array.dtype.kind in "fiu"}:
         raise FontganError(f"{source}: its weights do not fit the model that it describes")
+    model = built(new_model())
+    for name, weight in named_weights(model).items():
+        weight.assign(arrays[name].astype(weight.dtype))
     return model
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.storage.archive import Format
+from fontgan_tf.training.earlier_runs import UNRECORDED
 
 if TYPE_CHECKING:
     import keras
@@ -44,16 +45,13 @@ def stored_identity(path: Path) -> dict[str, Any]:
     return CHECKPOINTS.read(path, arrays=False)[0]["identity"] if path.exists() else {}
 
 
-def stored_position(path: Path, identity: Mapping[str, Any], implied: Mapping[str, Any]) -> Position:
-    """Where the run stands. It is refused if it was started with another `identity`.
-
-    A setting that is newer than the checkpoint is taken to have had its value in `implied`.
-    """
+def stored_position(path: Path, identity: Mapping[str, Any]) -> Position:
+    """Where the run stands. It is refused if it was started with another `identity`."""
     if not path.exists():
         return Position()
     header, _ = CHECKPOINTS.read(path, arrays=False)
-    wanted, unrecorded = (_flatten(json.loads(json.dumps(settings))) for settings in (identity, implied))
-    stored = unrecorded | _flatten(header["identity"])
+    wanted = _flatten(json.loads(json.dumps(identity)))
+    stored = {key: value for key, value in _flatten(UNRECORDED).items() if key in wanted} | _flatten(header["identity"])
     changed = [
         f"{k} was {stored.get(k)}, is now {wanted.get(k)}" for k in stored | wanted if stored.get(k) != wanted.get(k)
     ]

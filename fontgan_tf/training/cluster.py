@@ -6,6 +6,7 @@ import os
 from typing import Any
 
 from fontgan_tf.errors import FontganError
+from fontgan_tf.runtime.quiet import quietly
 
 
 def _task() -> tuple[dict[str, list[str]], str, int] | None:
@@ -33,7 +34,8 @@ def is_chief() -> bool:
 @functools.cache
 def strategy() -> Any:
     """The `tf.distribute` strategy. With several hosts, call it before any TensorFlow operation; it waits for them."""
-    import keras
+    with quietly():
+        import keras
 
     if keras.backend.backend() != "tensorflow":
         raise FontganError("TF_CONFIG is set, but only the tensorflow back end trains on several hosts")

@@ -1,29 +1,28 @@
 """The training step on JAX, for GPU hosts that have no TensorFlow."""
 
-import random
 from collections.abc import Callable
-from contextlib import AbstractContextManager
-from typing import Any
-from unittest import mock
 
 import jax
 import keras
-import numpy as np
-from scipy.special import ndtr, ndtri
 
-from fontgan_tf.ops.tensor import Shape, Tensor
+from fontgan_tf.ops.tensor import Tensor
 from fontgan_tf.training.objective import Batches, Losses, Objective, Tensors
 from fontgan_tf.training.step import Due, Step, step_log
 
 Values = dict[int, Tensor]
+_UNOPTIMISED = "jax_disable_most_optimizations"
 
 
 class JaxStep(Step):
     """Runs the objective and the optimiser in Keras's stateless scope, under one `jax.jit`."""
 
     def __init__(self, make_objective: Callable[[], Objective], batches: Batches) -> None:
-        with _drawn_by_numpy():
+        before = jax.config.read(_UNOPTIMISED)
+        jax.config.update(_UNOPTIMISED, True)  # JAX compiles an initialiser for each shape of weight, to run it once.
+        try:
             super().__init__(make_objective, batches)
+        finally:
+            jax.config.update(_UNOPTIMISED, before)
         self._variables = {id(variable): variable for variable in self.optimiser.state.values()}
         self._values: list[Tensor] | None = None  # when not None, the variables' own buffers have been reused for these
         self._forward = jax.jit(self._losses, inline=True)  # Keras's Python then runs once, and not for each network.
@@ -34,28 +33,28 @@ class JaxStep(Step):
             variable.assign(value)
         self._values = None
 
-    def _run(self, batch: Tensors, knobs: Tensors, due: Due) -> dict[str, Tensor]:
+    def _run(self, batch: Tensors, scalars: Tensors, due: Due) -> dict[str, Tensor]:
         values = self._values or [variable.value for variable in self._variables.values()]
-        self._values, log = self._graph(values, {**self.tables, **batch}, knobs, due)
+        self._values, log = self._graph(values, {**self.tables, **batch}, scalars, due)
         return log
 
     def _scope(self, values: Values) -> keras.StatelessScope:
         return keras.StatelessScope([(self._variables[key], value) for key, value in values.items()])
 
-    def _losses(self, state: list[Tensor], batch: Tensors, knobs: Tensors) -> tuple[Losses, list[Tensor]]:
+    def _losses(self, state: list[Tensor], batch: Tensors, scalars: Tensors) -> tuple[Losses, list[Tensor]]:
         with self._scope(dict(zip(self._variables, state, strict=True))) as scope:
-            losses = self.objective.call(batch, knobs)
+            losses = self.objective.call(batch, scalars)
         return losses, [scope.get_current_value(weight) for weight in self.optimiser.statistics]
 
     def _train(
-        self, state: list[Tensor], batch: Tensors, knobs: Tensors, due: Due
+        self, state: list[Tensor], batch: Tensors, scalars: Tensors, due: Due
     ) -> tuple[list[Tensor], dict[str, Tensor]]:
         values = dict(zip(self._variables, state, strict=True))
         statistics = self.optimiser.statistics
 
         def loss(own: list[Tensor], name: str) -> tuple[Tensor, tuple[Losses, list[Tensor]]]:
             changed = values | dict(zip(map(id, self.optimiser.trainable[name]), own, strict=True))
-            losses, after = self._forward(list(changed.values()), batch, knobs)
+            losses, after = self._forward(list(changed.values()), batch, scalars)
             return losses[name]["loss"], (losses, after)
 
         # Each network differentiates its own copy of the forward pass; XLA merges the copies.
@@ -64,23 +63,7 @@ class JaxStep(Step):
             own = [values[id(weight)] for weight in self.optimiser.trainable[name]]
             gradients[name], (losses, after) = jax.grad(loss, has_aux=True)(own, name)
         with self._scope(values | dict(zip(map(id, statistics), after, strict=True))) as scope:
-            finite = self.optimiser.apply(gradients, knobs, [values[id(weight)] for weight in statistics])
+            finite = self.optimiser.apply(gradients, scalars, [values[id(weight)] for weight in statistics])
         return [scope.get_current_value(variable) for variable in self._variables.values()], step_log(
             losses, due, finite
         )
-
-
-def _drawn_by_numpy() -> AbstractContextManager[Any]:
-    """Initialisers in this block draw with NumPy. JAX compiles a generator for each shape, a minute for a model."""
-    rng = np.random.default_rng(random.getrandbits(64))  # as Keras takes its own seeds
-
-    def uniform(seed: Tensor, shape: Shape, dtype: str, minval: float, maxval: float) -> np.ndarray:
-        return rng.uniform(minval, maxval, shape).astype(dtype)
-
-    def normal(seed: Tensor, shape: Shape, dtype: str) -> np.ndarray:
-        return rng.standard_normal(shape).astype(dtype)
-
-    def truncated_normal(seed: Tensor, shape: Shape, dtype: str, lower: float, upper: float) -> np.ndarray:
-        return ndtri(uniform(seed, shape, dtype, ndtr(lower), ndtr(upper)))
-
-    return mock.patch.multiple(jax.random, uniform=uniform, normal=normal, truncated_normal=truncated_normal)

@@ -5,8 +5,8 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
+from contextlib import closing
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,13 +21,13 @@ from fontgan_tf.ops.tensor import Tensor
 from fontgan_tf.progress import Progress, silent
 from fontgan_tf.storage.weights import save_model
 from fontgan_tf.training import cluster
+from fontgan_tf.training.backend import precision, step_class
 from fontgan_tf.training.checkpoint import Position, restore_state, save_checkpoint, stored_identity, stored_position
 from fontgan_tf.training.devices import best_policy, describe_hardware
 from fontgan_tf.training.monitor import Monitor
 from fontgan_tf.training.objective import Batches, Objective
 from fontgan_tf.training.run_folder import CHECKPOINT, GENERATOR, LOG, claimed
-from fontgan_tf.training.step import SKIPPED, Step, precision, step_class
-from fontgan_tf.training.turns import own_turn, takes_turns
+from fontgan_tf.training.step import SKIPPED, Step
 
 MOST_SKIPPED_IN_A_ROW = 20
 _SHARD_BYTES = 16 * 10**6
@@ -40,14 +40,15 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Recipe:
-    """What to train.
+    """What to train. `glyph_recipe` makes one, and `train` has an example.
 
     Attributes:
+        preset: Its name, which the weights record.
         settings: All that defines the model and its data, as JSON. A folder accepts no other settings later.
         make_objective: Called once the seed and the precision are set.
+        batches: The source of training data.
         steps: The length of the run, when the caller sets none.
         sheet: Draws samples with the generator it is given.
-        implied: Laid out like `settings`: the values with which a run was trained, for settings newer than the run.
         style_spread: How far the generator's outputs differ between styles, where the true ones differ by 1.
     """
 
@@ -57,7 +58,6 @@ class Recipe:
     batches: Batches
     steps: int
     sheet: Callable[[Any], Image.Image] | None = None
-    implied: Mapping[str, Any] = field(default_factory=dict)
     style_spread: Callable[[Any], float] | None = None
 
 
@@ -87,7 +87,16 @@ def train(
     """Trains in `folder`, going on from its checkpoint if it has one, and returns the averaged generator's file.
 
     Args:
+        steps, minutes: It ends at whichever comes first. With neither, it takes the recipe's steps.
+        seed: Of the initial weights, the batches and the noise.
+        progress: Told the percentage that is done, at the start and after each step.
+        checkpoint_seconds: The least time between two checkpoints.
         policy: The Keras dtype policy. By default "mixed_bfloat16" on a GPU that has it, and otherwise "float32".
+
+    >>> from fontgan_tf.datasets.bundled import quick_corpus
+    >>> from fontgan_tf.glyphs import glyph_recipe
+    >>> train(glyph_recipe("quick", quick_corpus()), "run", steps=2).name  # doctest: +SKIP
+    'generator.npz'
     """
     for name, limit in (("steps", steps), ("minutes", minutes)):
         if limit is not None and not 0 < limit < np.inf:
@@ -97,7 +106,7 @@ def train(
     with claimed(folder) as run:
         if (run / GENERATOR).exists() and not (run / CHECKPOINT).exists():
             raise FontganError(f"{run}: holds a trained generator but no checkpoint to go on from; name a new folder")
-        position = stored_position(run / CHECKPOINT, identity, recipe.implied)
+        position = stored_position(run / CHECKPOINT, identity)
         recorded = stored_identity(run / CHECKPOINT) or identity  # An older run stays recognisable as one.
         keras.utils.set_random_seed(seed)
         policy = policy or best_policy()
@@ -171,27 +180,20 @@ class _Run:
         position, compiled = self.position, set()
         stage, due = f"Training {self.recipe.preset}", self.step.optimiser.due
         batches = prefetched(self.recipe.batches, seed, position.step + 1)
-        warm = position.step + self.step.optimiser.period
-        with ExitStack() as turn:
-            while (before := budget.used(position)) < 1:
-                progress(stage, before * 100, 100)
-                started = time.monotonic()
-                position.step += 1
-                self._unread.append(self.step(next(batches), position.step, before))
-                self._read_logs(keep=_STEPS_IN_FLIGHT)
-                if due(position.step) in compiled:
-                    position.seconds += time.monotonic() - started
-                compiled.add(due(position.step))
-                if budget.used(position) == 1:
-                    turn.close()
-                elif position.step == warm and takes_turns():
-                    self._try_generator(self.recipe.sheet)  # which compiles too
-                    turn.enter_context(own_turn())
-                if cluster.is_chief():
-                    self._keep_records(before, budget.used(position))
-                if budget.minutes and cluster.several_hosts():  # all must go by one clock
-                    position.seconds = float(self.step.from_chief(np.array([position.seconds]))[0])
-        progress(stage, 100, 100)
+        progress(stage, budget.used(position) * 100, 100)
+        while (before := budget.used(position)) < 1:
+            started = time.monotonic()
+            position.step += 1
+            self._unread.append(self.step(next(batches), position.step, before))
+            self._read_logs(keep=_STEPS_IN_FLIGHT)
+            if due(position.step) in compiled:
+                position.seconds += time.monotonic() - started
+            compiled.add(due(position.step))
+            progress(stage, budget.used(position) * 100, 100)
+            if cluster.is_chief():
+                self._keep_records(before, budget.used(position))
+            if budget.minutes and cluster.several_hosts():  # all must go by one clock
+                position.seconds = float(self.step.from_chief(np.array([position.seconds]))[0])
 
     def _try_generator(self, trial: Callable[[Any], Result] | None) -> Result | None:
         if not trial:

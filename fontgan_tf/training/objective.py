@@ -49,8 +49,24 @@ class Batches(Protocol):
 class Objective(keras.Model):
     """All the networks of a training run and their losses, written in `keras.ops` so that either back end runs it.
 
-    `call` draws no random numbers, since the back ends' streams differ: noise and dropout masks come in the batch.
+    `call` draws no random numbers, which differ between the back ends: noise and dropout masks come in the batch.
     Non-trainable weights that it assigns, such as batch statistics, are carried from step to step and checkpointed.
+
+    >>> class Doubling(Objective):
+    ...     def __init__(self):
+    ...         super().__init__()
+    ...         self.generator = keras.Sequential([keras.layers.Dense(1)])
+    ...
+    ...     def networks(self):
+    ...         return {"generator": Network([self.generator], learning_rate=0.1, betas=(0.9, 0.99))}
+    ...
+    ...     def schedule(self, step, progress):
+    ...         return {"rate": 1 - progress}
+    ...
+    ...     def call(self, batch, scalars):
+    ...         return {"generator": {"loss": keras.ops.mean((self.generator(batch["x"]) - 2 * batch["x"]) ** 2)}}
+    >>> float(Doubling().call({"x": keras.ops.zeros((4, 1))}, {})["generator"]["loss"])
+    0.0
     """
 
     generator: keras.Model
@@ -73,7 +89,7 @@ class Objective(keras.Model):
         """
         raise NotImplementedError
 
-    def call(self, batch: Tensors, knobs: Tensors) -> Losses:
+    def call(self, batch: Tensors, scalars: Tensors) -> Losses:
         """For each network, its float32 `loss` and any other scalars to log.
 
         A network's loss is differentiated with respect to its own layers only, so one forward pass serves them all
@@ -82,6 +98,6 @@ class Objective(keras.Model):
 
         Args:
             batch: The tables and one drawn batch, in one mapping.
-            knobs: The scalars of `schedule`.
+            scalars: The scalars of `schedule`.
         """
         raise NotImplementedError

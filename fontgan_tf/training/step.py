@@ -1,15 +1,12 @@
 """The compiled training step, whichever back end runs it."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Callable, Mapping
 
 import keras
 import numpy as np
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.ops.tensor import Tensor
-from fontgan_tf.training import cluster
 from fontgan_tf.training.objective import Batches, Losses, Objective, Tensors
 from fontgan_tf.training.optimiser import Optimiser
 
@@ -39,9 +36,11 @@ class Step:
 
     def __call__(self, batch: Mapping[str, np.ndarray], step: int, progress: float) -> dict[str, Tensor]:
         """Takes step number `step`, and returns its log, which may still be being computed on the device."""
-        knobs = self.objective.schedule(step, progress)
-        knobs |= self.optimiser.learning_rates(knobs["rate"])
-        return self._run(batch, {name: np.array(x, np.float32) for name, x in knobs.items()}, self.optimiser.due(step))
+        scalars = self.objective.schedule(step, progress)
+        scalars |= self.optimiser.learning_rates(scalars["rate"])
+        return self._run(
+            batch, {name: np.array(x, np.float32) for name, x in scalars.items()}, self.optimiser.due(step)
+        )
 
     def synchronise(self) -> None:
         """Brings the Keras variables up to date. Call it before reading them."""
@@ -50,35 +49,10 @@ class Step:
         """The chief's `value`, on every host. All the hosts must call this together."""
         return value
 
-    def _run(self, batch: Tensors, knobs: Tensors, due: Due) -> dict[str, Tensor]:
+    def _run(self, batch: Tensors, scalars: Tensors, due: Due) -> dict[str, Tensor]:
         raise NotImplementedError
 
 
 def step_log(losses: Losses, due: Due, finite: Tensor) -> dict[str, Tensor]:
-    scalars = {f"{name}/{key}": value for name in due for key, value in losses[name].items()}
-    return {key: keras.ops.cast(value, "float32") for key, value in {**scalars, SKIPPED: ~finite}.items()}
-
-
-def step_class(distributed: bool = False) -> Callable[..., Step]:
-    """The step of the back end that Keras is running on. A `distributed` one uses all the devices of `cluster`."""
-    match keras.backend.backend():
-        case "tensorflow":
-            from fontgan_tf.training.tensorflow_step import TensorFlowStep
-
-            return partial(TensorFlowStep, strategy=cluster.strategy() if distributed else None)
-        case "jax":
-            from fontgan_tf.training.jax_step import JaxStep
-
-            return JaxStep
-    raise FontganError(f"training runs on the tensorflow or jax back end; Keras is set to {keras.backend.backend()}")
-
-
-@contextmanager
-def precision(policy: str) -> Iterator[None]:
-    """Layers made in this block compute under the Keras dtype policy `policy`."""
-    before = keras.config.dtype_policy()
-    keras.config.set_dtype_policy(policy)
-    try:
-        yield
-    finally:
-        keras.config.set_dtype_policy(before)
+    logged = {f"{name}/{key}": value for name in due for key, value in losses[name].items()}
+    return {key: keras.ops.cast(value, "float32") for key, value in {**logged, SKIPPED: ~finite}.items()}

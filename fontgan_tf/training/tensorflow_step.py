@@ -10,12 +10,12 @@ from fontgan_tf.errors import FontganError
 from fontgan_tf.ops.tensor import Tensor
 from fontgan_tf.training import cluster
 from fontgan_tf.training.devices import first_gpu
-from fontgan_tf.training.executor import as_written
 from fontgan_tf.training.objective import Batches, Losses, Objective, Tensors
 from fontgan_tf.training.optimiser import Gradients
 from fontgan_tf.training.step import Due, Step, step_log
 
 _IN_PAIRS = tf.AggregationMethod.EXPERIMENTAL_TREE
+_NO_GRAPPLER = "disable_meta_optimizer"
 
 
 class TensorFlowStep(Step):
@@ -50,14 +50,18 @@ class TensorFlowStep(Step):
         shared = self._with_others(self._from_first, tf.constant(value.ravel(), tf.float64))
         return shared.numpy().astype(value.dtype).reshape(value.shape)
 
-    def _run(self, batch: Tensors, knobs: Tensors, due: Due) -> dict[str, Tensor]:
+    def _run(self, batch: Tensors, scalars: Tensors, due: Due) -> dict[str, Tensor]:
         """Runs without Grappler, which XLA has no need of and which would join the sums that `_differentiate` makes.
 
         It also fails on CTC loops of two sizes in one process, such as a batch and a device's part of it. TensorFlow
         names their bodies by a hash that leaves out shapes, so Grappler checks the second against the first's.
         """
-        with as_written():
-            return self._with_others(self._graph, self.tables, batch, knobs, due)
+        before = tf.config.optimizer.get_experimental_options()[_NO_GRAPPLER]
+        tf.config.optimizer.set_experimental_options({_NO_GRAPPLER: True})
+        try:
+            return self._with_others(self._graph, self.tables, batch, scalars, due)
+        finally:
+            tf.config.optimizer.set_experimental_options({_NO_GRAPPLER: before})
 
     def _with_others(self, graph: Callable[..., Any], *arguments: Any) -> Any:
         try:
@@ -75,26 +79,26 @@ class TensorFlowStep(Step):
 
         return self._strategy.reduce("SUM", self._strategy.run(own, (value,)), axis=None)
 
-    def _on_all_devices(self, tables: Tensors, batch: Tensors, knobs: Tensors, due: Due) -> dict[str, Tensor]:
+    def _on_all_devices(self, tables: Tensors, batch: Tensors, scalars: Tensors, due: Due) -> dict[str, Tensor]:
         def on_device(tables: Tensors) -> dict[str, Tensor]:
             context, own = tf.distribute.get_replica_context(), batch
             if self.devices > 1:
                 index = context.replica_id_in_sync_group
                 own = {key: tf.reshape(x, (self.devices, -1, *x.shape[1:]))[index] for key, x in batch.items()}
             before = [weight.value.read_value() for weight in self.optimiser.statistics]
-            gradients, losses = context.all_reduce("MEAN", self._gradients({**tables, **own}, knobs, due))
-            return step_log(losses, due, self._apply(gradients, knobs, before))
+            gradients, losses = context.all_reduce("MEAN", self._gradients({**tables, **own}, scalars, due))
+            return step_log(losses, due, self._apply(gradients, scalars, before))
 
         return self._strategy.experimental_local_results(
             self._strategy.run(tf.autograph.experimental.do_not_convert(on_device), (tables,))
         )[0]
 
-    def _differentiate(self, batch: Tensors, knobs: Tensors, due: Due) -> tuple[Gradients, Losses]:
+    def _differentiate(self, batch: Tensors, scalars: Tensors, due: Due) -> tuple[Gradients, Losses]:
         """Gradients are summed two at a time, so that a run repeats bit for bit on a CPU.
 
         A tape sums them all at once, by a kernel that starts from whichever buffer the other threads have let go.
         """
-        losses, gradients = self.objective.call(batch, knobs), {}
+        losses, gradients = self.objective.call(batch, scalars), {}
         for name in due:
             weights = [weight.value for weight in self.optimiser.trainable[name]]
             # The newer `tf.gradients` drops the replica's device from what it makes.

@@ -45,7 +45,9 @@ def test_a_bundle_holds_only_training_glyphs_and_they_match_the_fonts(fonts, bun
 
 
 def test_the_recorded_rule_makes_the_same_bytes_and_another_seed_does_not(fonts, bundle, tmp_path):
-    rule = SamplingRule(**FORMAT.read(bundle, arrays=False)[0]["rule"])
+    recorded = FORMAT.read(bundle, arrays=False)[0]["rule"]
+    assert list(recorded)[2:] == ["common_weight", "source_turns", "simplified_turns", "pen_turns"]
+    rule = SamplingRule(recorded["glyphs"], recorded["seed"])
     pack_glyphs(fonts, tmp_path / "again", 1, rule)
     pack_glyphs(fonts, tmp_path / "other", 1, replace(rule, seed=4))
     assert (tmp_path / "again").read_bytes() == bundle.read_bytes()

@@ -16,8 +16,8 @@ TEST = fifty_test().part(slice(3), slice(2))
 
 
 @pytest.fixture(autouse=True)
-def no_ocr(monkeypatch):
-    monkeypatch.setattr(ocr, "ocr_available", lambda: False)
+def nothing_is_read(monkeypatch):
+    monkeypatch.setattr(ocr, "read_glyphs", lambda glyphs: [""] * len(glyphs))
 
 
 def test_each_score_goes_to_its_model_and_style_and_a_picture_is_seen_once():
@@ -39,7 +39,7 @@ def test_each_score_goes_to_its_model_and_style_and_a_picture_is_seen_once():
     assert [found["styles"][style]["model"]["style_match"] for style in TEST.styles] == [0, 0, 1]
     expected = similarity.l1(swapped, TEST.truth).mean(1)
     assert [found["styles"][style]["model"]["lpips"] for style in TEST.styles] == pytest.approx(expected, abs=1e-4)
-    assert set(found["protocol"]) == {"lpips", "fid"} and "ocr" not in found["model"]
+    assert set(found["protocol"]) == {"ocr", "lpips", "fid"} and found["model"]["ocr"] == 0
 
 
 def test_a_character_that_a_face_lacks_is_neither_scored_nor_a_rival():
@@ -53,6 +53,6 @@ def test_a_character_that_a_face_lacks_is_neither_scored_nor_a_rival():
 
 def test_one_style_has_no_style_match_and_floats_are_refused():
     alone = TEST.part(slice(1), slice(None))
-    assert set(score_test({"model": alone.truth}, alone)["model"]) == {"ssim", "psnr", "l1", "rmse"}
+    assert set(score_test({"model": alone.truth}, alone)["model"]) == {"ssim", "psnr", "l1", "rmse", "ocr"}
     with pytest.raises(FontganError, match="received float64"):
         score_test({"model": TEST.truth / 255}, TEST)

@@ -2,6 +2,8 @@ import json
 import re
 import subprocess
 import sys
+from dataclasses import asdict
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -11,14 +13,17 @@ from tiny_training import tiny_corpus
 from typer.testing import CliRunner
 
 from fontgan_tf import FontganError
-from fontgan_tf.datasets import bundled
+from fontgan_tf.datasets import bundled, glyph_corpus
 from fontgan_tf.experiments import font_evaluation, font_report, font_transfer
 from fontgan_tf.experiments.report import Table, write_report
 from fontgan_tf.glyphs import exact
 from fontgan_tf.glyphs.network import PAPER_WEIGHTS
+from fontgan_tf.glyphs.paper.config import POOLED
+from fontgan_tf.glyphs.presets import PRESETS
 from fontgan_tf.glyphs.shipped import load_glyph_generator
 from fontgan_tf.metrics import pretrained, similarity
 from fontgan_tf.training import loop
+from fontgan_tf.training.earlier_runs import as_started
 
 TINY = [f"--set={each}" for each in ("size=32", "width=2", "blocks=1", "critic_scales=1", "batch=2")]
 FIFTY = bundled.fifty_test().part(slice(None, None, 17), slice(4))
@@ -44,6 +49,7 @@ def run(*arguments):
     return CliRunner().invoke(font_transfer.app, list(map(str, arguments)), catch_exceptions=False).output
 
 
+@pytest.mark.slow
 def test_the_default_command_scores_the_shipped_models(tmp_path):
     said, out = run(), tmp_path / "runs" / "font_transfer" / "shipped"
     assert "Preset fewshot, which is not the paper's model" in said and "--train paper" in said
@@ -73,6 +79,7 @@ def test_the_default_command_scores_the_shipped_models(tmp_path):
     assert (out / "saved_model" / "saved_model.pb").exists()
 
 
+@pytest.mark.slow
 def test_quick_trains_offline_and_its_folder_is_protected(tmp_path):
     assert "small bundled set" in run("--train=quick", "--steps=1", "--out=run", "--no-score", *TINY)
     assert not (tmp_path / "run" / "metrics.json").exists()
@@ -94,10 +101,9 @@ def test_quick_trains_offline_and_its_folder_is_protected(tmp_path):
 
 
 def test_a_run_is_scored_on_the_fonts_that_it_was_trained_on(tmp_path, monkeypatch):
-    monkeypatch.setattr(font_transfer, "_training_corpus", lambda *_: tiny_corpus())
+    monkeypatch.setattr(glyph_corpus, "load_corpus", lambda *_: tiny_corpus())
     monkeypatch.setattr(loop, "train", lambda *_, **__: PAPER_WEIGHTS)
-    monkeypatch.setattr(font_evaluation, "evaluate_models", lambda _, __, fonts, *___: trials.append(fonts))
-    monkeypatch.setattr(font_transfer, "_print", lambda _: None)
+    monkeypatch.setattr(font_evaluation, "evaluate_models", lambda _, __, fonts, *___: trials.append(fonts) or Mock())
     trials = []
     make_font(tmp_path / "fonts" / "bars.ttf", "我家人多")
     make_font(tmp_path / "few" / "bars.ttf", "我家")
@@ -106,6 +112,13 @@ def test_a_run_is_scored_on_the_fonts_that_it_was_trained_on(tmp_path, monkeypat
     assert (trials[0].test.characters, trials[1]) == ("人多", None)
     with pytest.raises(FontganError, match="few: its fonts cannot be scored"):
         run("--fonts=few")
+
+
+def test_an_earlier_run_of_quick_keeps_its_length():
+    recorded = {name: value for name, value in asdict(PRESETS["quick"].config).items() if name not in POOLED}
+    config, steps = as_started(PRESETS["quick"].config, {"preset": "quick", "model": recorded | {"batch": 4}})
+    assert (config.batch, config.face_domains, steps) == (4, False, 5400)
+    assert as_started(config, {"preset": "quick", "model": asdict(config)}) == (config, None)
 
 
 def test_a_length_is_stated_in_generator_updates_whether_or_not_the_run_counted_them():

@@ -10,12 +10,13 @@ from fontgan_tf.datasets.words.word_corpus import Word, WordCorpus
 from fontgan_tf.errors import FontganError
 from fontgan_tf.experiments import handwriting, handwriting_report
 from fontgan_tf.experiments.handwriting_scores import Cohort, Scorer, divide_writers, vocabularies
-from fontgan_tf.handwriting.paper.presets import IMPLIED, PRESETS
+from fontgan_tf.handwriting.paper.presets import PRESETS
 from fontgan_tf.handwriting.word_trial import one_page_each, trial_lines
 from fontgan_tf.metrics import ocr
 from fontgan_tf.metrics.inception import Activations
 from fontgan_tf.training import loop
 from fontgan_tf.training.checkpoint import Position, save_checkpoint, stored_position
+from fontgan_tf.training.earlier_runs import UNRECORDED
 from fontgan_tf.training.run_folder import CHECKPOINT
 
 TINY = "backbone_width=0.01 width=8 heads=1 longest=4 critic_width=1 recogniser_width=1 batch=2 generator_every=1"
@@ -71,13 +72,16 @@ class Copier:
     def words(self, texts, corpus, references):
         return [corpus.ink(word) + self.error for word in references[: len(texts)]]
 
+    def line(self, texts, corpus, references):
+        return np.hstack(self.words(texts, corpus, references))
+
 
 def test_a_faithful_model_scores_at_the_floor_and_a_biased_one_above_it(corpus, monkeypatch):
-    monkeypatch.setattr(ocr, "ocr_available", lambda: False)
+    monkeypatch.setattr(ocr, "read_lines", lambda lines: [""] * len(lines))
     faithful, biased = (Scorer(Copier(error), corpus, Shades()).score(["300"], 9, 100, 0) for error in (0, 90))
     assert faithful["model"]["fid"] == pytest.approx(faithful["real"]["fid"], abs=0.02)
     assert biased["same_words"]["model"]["fid"] == pytest.approx(1.8**2, abs=0.1)
-    assert "cer" not in faithful["model"] and faithful["protocol"] == {"inception": "100 against 100, square"}
+    assert faithful["model"]["cer"] == 1 and faithful["protocol"]["inception"] == "100 against 100, square"
     assert list(faithful["settings"]) == ["IV-S", "IV-U", "OOV-S", "OOV-U"]
     blocks = handwriting_report.score_blocks({"data": {"frame": "paper"}, **biased}, {"preset": "paper"})
     assert any("20 against 20, whole" in block for block in blocks if isinstance(block, str))
@@ -106,31 +110,34 @@ def test_a_run_from_before_the_texture_losses_resumes_as_it_began(tmp_path, monk
     monkeypatch.setattr(loop, "train", lambda recipe, folder, **_: recipes.append(recipe))
     command = ("--train", "quick", "--no-score", "--out", tmp_path)
     invoke(*command)
-    began = asdict(replace(PRESETS["quick"], backbone_width=0.25, ctc_balance=30.0, **IMPLIED))
-    recorded = {name: value for name, value in began.items() if name not in IMPLIED}
+    began = asdict(replace(PRESETS["quick"], backbone_width=0.25, ctc_balance=30.0, **UNRECORDED["config"]))
+    recorded = {name: value for name, value in began.items() if name not in UNRECORDED["config"]}
     (tmp_path / CHECKPOINT).parent.mkdir()
     save_checkpoint(tmp_path / CHECKPOINT, {**recipes[0].settings, "config": recorded}, Position(7), {})
     invoke(*command)
     assert json.dumps(recipes[1].settings["config"]) == json.dumps(began)
-    assert stored_position(tmp_path / CHECKPOINT, recipes[1].settings, recipes[1].implied).step == 7
+    assert stored_position(tmp_path / CHECKPOINT, recipes[1].settings).step == 7
     invoke(*command, "--backbone", "vgg16")
     with pytest.raises(FontganError, match="backbone was mobilenetv3-eca"):
-        stored_position(tmp_path / CHECKPOINT, recipes[2].settings, recipes[2].implied)
+        stored_position(tmp_path / CHECKPOINT, recipes[2].settings)
 
 
 def test_with_no_arguments_it_reports_on_the_shipped_model_offline(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("fontgan_tf.runtime.export.can_export", lambda: False)  # Export has its own tests.
+    monkeypatch.setattr(
+        "fontgan_tf.experiments.handwriting_evaluation.can_export", lambda: False
+    )  # Export has its own tests.
     monkeypatch.setattr(handwriting_report, "_SHOWN_WRITERS", 2)
     assert "not the paper's model" in invoke("--words", 40).output
     folder = tmp_path / "runs" / "handwriting" / "shipped"
     metrics = json.loads((folder / "metrics.json").read_text())
-    assert metrics["model"].keys() == metrics["real"].keys() == ({"cer"} if ocr.ocr_available() else set())
-    assert metrics["model"].get("cer", 0) < 0.15
+    assert metrics["model"].keys() == metrics["real"].keys() == {"cer"}
+    assert metrics["model"]["cer"] < 0.15
     assert all(metrics["style_following"]["model"][f"{trait}_r"] > 0.7 for trait in ("slant", "width", "weight"))
     assert "non-commercial" in (folder / "report.html").read_text()
 
 
+@pytest.mark.slow
 def test_it_trains_on_a_copy_of_iam_and_scores_the_result(tmp_path, monkeypatch):
     monkeypatch.setenv("FONTGAN_DATA", str(tmp_path / "data"))
     iam, out = write_tree(tmp_path / "iam", iam_files()), tmp_path / "out"

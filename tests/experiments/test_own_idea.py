@@ -32,6 +32,7 @@ def fontgan(*arguments):
     return subprocess.run([sys.executable, "-m", "fontgan_tf.cli", *arguments], capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_the_example_trains_scores_exports_and_makes_a_font(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("FONTGAN_DATA", str(tmp_path / "data"))
@@ -57,7 +58,8 @@ def test_the_example_trains_scores_exports_and_makes_a_font(tmp_path, monkeypatc
     np.testing.assert_allclose(served["glyphs"], generator.transfer(content, content), atol=1e-3)
 
     refused = fontgan("export", "font", "exported", "--run", "run")
-    assert refused.returncode == 2 and "DeeperGenerator" in refused.stderr and "--import" in refused.stderr
+    assert refused.returncode == 2 and refused.stderr.startswith("error: ")  # and not with TensorFlow's banner
+    assert "DeeperGenerator" in refused.stderr and "--import" in refused.stderr
     made = fontgan("font", "-o", "Idea.ttf", "--chars", "天地玄黄", "--weights", "run", "--import", EXAMPLE)
     assert made.returncode == 0, made.stderr
     from_command, from_python = (TTFont(path) for path in ("Idea.ttf", "run/Idea.ttf"))

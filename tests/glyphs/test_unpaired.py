@@ -8,8 +8,8 @@ from tiny_training import TINY_UNPAIRED, seeded_step, tiny_corpus
 
 from fontgan_tf.datasets.bundled import fifty_test
 from fontgan_tf.glyphs.unpaired.batches import SameFaceBatches
-from fontgan_tf.glyphs.unpaired.build import flows_to_kai
 from fontgan_tf.glyphs.unpaired.disguise import disguised
+from fontgan_tf.glyphs.unpaired.proportions import flows_to_kai
 from fontgan_tf.ink.sheets import to_uint8
 from fontgan_tf.ops.pixels import take_ink, warp
 from fontgan_tf.ops.thinning import thinned
@@ -30,7 +30,7 @@ def test_thinning_leaves_centre_lines_with_the_same_pieces_and_holes(style):
         assert euler_number(lines, 2) == euler_number(glyph, 2)
 
 
-def test_a_leaning_narrow_face_is_given_the_first_faces_build():
+def test_a_leaning_narrow_face_is_given_the_first_faces_proportions():
     upright = ink_of("sans400")
     y, x = np.indices((128, 128)) - 63.5
     leaning = np.asarray(warp(upright, np.float32(np.stack([0.12 * x, 0.25 * x + 0.1 * y], -1))[None]))

@@ -10,20 +10,20 @@ from layer_checks import assert_saves_and_reloads
 from fontgan_tf.datasets.words.word_source import WordSource
 from fontgan_tf.handwriting.alphabet import Alphabet
 from fontgan_tf.handwriting.fewshot.augmentation import restyle
-from fontgan_tf.handwriting.fewshot.batches import FewShotBatches
+from fontgan_tf.handwriting.fewshot.batches import LineBatches
 from fontgan_tf.handwriting.fewshot.critics import StripCritic, StripReader, WriterEmbedder
-from fontgan_tf.handwriting.fewshot.objective import FewShotObjective, fit_widths, matching_loss
-from fontgan_tf.handwriting.fewshot.presets import FewShotConfig
+from fontgan_tf.handwriting.fewshot.objective import LineObjective, fit_widths, matching_loss
+from fontgan_tf.handwriting.fewshot.presets import LineConfig
 from fontgan_tf.training.noise_bank import NoiseBank, noise_offsets, noise_table
 
 SMALL = {"width": 8, "heads": 2, "depth": 1, "bottlenecks": 4, "channels": (4, 4, 4, 4, 4), "style_width": 4}
-TINY = FewShotConfig(generator=SMALL, critic_width=1, batch=2, references=2)
+TINY = LineConfig(generator=SMALL, critic_width=1, batch=2, references=2)
 INK = np.random.default_rng(0).random((2, 64, 32, 1), np.float32)
 
 
 @pytest.fixture(scope="module")
 def batches():
-    return FewShotBatches(WordSource().load("lines")[0], TINY, Alphabet())
+    return LineBatches(WordSource().load("lines")[0], TINY, Alphabet())
 
 
 @pytest.mark.parametrize(
@@ -82,14 +82,14 @@ def test_styles_by_one_writer_are_not_told_apart():
 
 
 def test_the_schedule_brings_the_critics_in_and_the_rate_down():
-    schedule = FewShotObjective(TINY, 2).schedule
+    schedule = LineObjective(TINY, 2).schedule
     assert [schedule(step, 0.02)["critics"] for step in (600, 900, 1200)] == [0, 0.5, 1]
     assert [schedule(9000, done)["rate"] for done in (0.3, 0.6, 0.823, 1)] == pytest.approx([1, 1, 0.5, 0.03])
     assert [schedule(9000, done)["ctc"] for done in (0.4, 0.42)] == [0.5, 0.25]
 
 
 def test_every_weight_of_every_network_gets_a_finite_gradient(batches):
-    objective = FewShotObjective(TINY, batches.writer_count)
+    objective = LineObjective(TINY, batches.writer_count)
     batch = {
         name: tf.constant(value) for name, value in (batches.tables | batches.draw(np.random.default_rng(0))).items()
     }

@@ -12,13 +12,14 @@ from fontgan_tf.datasets.words.word_source import WordSource
 from fontgan_tf.errors import FontganError
 from fontgan_tf.handwriting.ctc import ctc_losses
 from fontgan_tf.handwriting.paper.backbones import VGG16, Bneck, MobileNetV3
-from fontgan_tf.handwriting.paper.batches import PaperBatches
+from fontgan_tf.handwriting.paper.batches import PaperWordBatches
 from fontgan_tf.handwriting.paper.critics import WordCritic, WordRecogniser
-from fontgan_tf.handwriting.paper.objective import PaperObjective, hinge_loss, make_generator, texture_loss
-from fontgan_tf.handwriting.paper.presets import IMPLIED, PRESETS, preset_with
+from fontgan_tf.handwriting.paper.objective import PaperWordObjective, hinge_loss, make_generator, texture_loss
+from fontgan_tf.handwriting.paper.presets import PRESETS, preset_with
 from fontgan_tf.handwriting.paper.transformer import DotProductAttention
 from fontgan_tf.metrics.flops import count_flops
 from fontgan_tf.storage.structure import built, named_weights
+from fontgan_tf.training.earlier_runs import UNRECORDED
 
 TINY = replace(
     PRESETS["quick"],
@@ -39,7 +40,7 @@ REFERENCES = RNG.random((2, 2, 32, 64, 1), np.float32)
 
 @pytest.fixture(scope="module")
 def batches():
-    return PaperBatches(WordSource().load("paper")[0], TINY)
+    return PaperWordBatches(WordSource().load("paper")[0], TINY)
 
 
 @pytest.mark.parametrize(
@@ -123,7 +124,7 @@ def test_the_texture_loss_is_in_units_of_the_difference_between_hands():
 
 
 def test_preset_paper_has_none_of_quicks_departures_and_quicks_backbones_are_of_a_size():
-    assert replace(PRESETS["paper"], **IMPLIED) == PRESETS["paper"]
+    assert replace(PRESETS["paper"], **UNRECORDED["config"]) == PRESETS["paper"]
     vgg, mobile = (make_generator(preset_with("quick", name)).encoder.backbone for name in ("vgg16", "mobilenetv3"))
     assert vgg(INK).shape[:3] == mobile(INK).shape[:3]
     assert vgg.count_params() == pytest.approx(mobile.count_params(), rel=0.05)
@@ -152,7 +153,7 @@ def test_a_batch_pairs_real_words_with_their_text_and_writer(batches):
 
 
 def test_each_network_learns_and_the_cycle_loss_leaves_the_encoder_alone(batches):
-    objective = PaperObjective(TINY, batches.writer_count)
+    objective = PaperWordObjective(TINY, batches.writer_count)
     batch = batches.tables | batches.draw(np.random.default_rng(0))
     with tf.GradientTape(persistent=True) as tape:
         losses = objective.call({name: tf.constant(value) for name, value in batch.items()}, objective.schedule(1, 0))

@@ -12,7 +12,7 @@ from scipy import ndimage
 
 from fontgan_tf.fonts.face import kai
 from fontgan_tf.ink.contours import signed_areas, simplify, trace_polygons
-from fontgan_tf.ink.curves import crossings, trace_outline, trace_outlines
+from fontgan_tf.ink.curves import crossings, trace_outlines
 from fontgan_tf.ink.outline import Outline
 from fontgan_tf.ink.raster import rasterise
 from fontgan_tf.ink.sheets import to_uint8
@@ -70,7 +70,7 @@ def test_blank_paper_has_no_outline():
     blank = np.zeros((8, 8), np.uint8)
     assert trace_polygons(blank) == simplify([], 1) == trace_outlines([]) == []
     assert [bool(outline) for outline in trace_outlines([blank, disc(9), blank])] == [False, True, False]
-    assert trace_outline(blank).svg_path() == ""
+    assert trace_outlines([blank])[0].svg_path() == ""
 
 
 @seeded
@@ -94,10 +94,10 @@ def test_glyphs_keep_their_shape_in_few_points():
 
 def test_corners_stay_sharp_and_curves_stay_round():
     corners = box(-12, -9, 12, 9) @ np.array([[0.96, 0.28], [-0.28, 0.96]]) + 20.3
-    points = trace_outline(rasterise([corners], (40, 40))).points
+    points = trace_outlines([rasterise([corners], (40, 40))])[0].points
     assert np.linalg.norm(points - corners[:, None], axis=-1).min(axis=1).max() < 0.4
     assert len(points) <= 12
-    (circle,) = trace_outline(disc(15)).polygons()
+    (circle,) = trace_outlines([disc(15)])[0].polygons()
     assert np.abs(np.linalg.norm(circle - 20, axis=1) - 15).max() < 0.25
 
 
@@ -116,7 +116,7 @@ def test_a_crossing_is_found_where_it_is():
 
 def test_the_svg_path_encloses_the_ink():
     image = disc(15) - disc(8)
-    path, pen = trace_outline(image).placed(2, (5, 5)).svg_path(), AreaPen()
+    path, pen = trace_outlines([image])[0].placed(2, (5, 5)).svg_path(), AreaPen()
     parse_path(path, pen)
     assert re.fullmatch(r"(M[-\d. LQ]+Z){2}", path)
     assert pen.value == pytest.approx(4 * image.sum() / 255, rel=0.01)

@@ -37,6 +37,7 @@ def workers(folder):
         yield started
 
 
+@pytest.mark.slow
 def test_two_workers_end_as_one_process_does_though_one_is_killed_on_the_way(tmp_path):
     checkpoint = tmp_path / "0" / "run" / CHECKPOINT
 
@@ -61,6 +62,7 @@ def test_two_workers_end_as_one_process_does_though_one_is_killed_on_the_way(tmp
         np.testing.assert_allclose(shared[name], array, atol=1e-4, err_msg=name)
 
 
+@pytest.mark.slow
 def test_two_devices_take_one_devices_step_through_a_ctc_loss_and_log_no_error():
     """The loss's loops come in three sizes here: the whole batch, half of it, and half of a larger one."""
     script = """
@@ -73,8 +75,8 @@ tf.config.set_logical_device_configuration(
 )
 
 class Spelling(tiny.Toy):
-    def call(self, batch, knobs):
-        losses, logits = super().call(batch, knobs), self.generator(batch["noise"])[:, None] * tf.range(4.0)[:, None]
+    def call(self, batch, scalars):
+        losses, logits = super().call(batch, scalars), self.generator(batch["noise"])[:, None] * tf.range(4.0)[:, None]
         losses["generator"]["loss"] += tf.reduce_mean(ctc_losses(logits, batch["rows"][:, None] % 2 + 1))
         return losses
 

@@ -29,6 +29,7 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.name != ".lock"}
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(tmp_path):
     run, steps = tmp_path / "run", 1000
     with subprocess.Popen([sys.executable, tiny_training.__file__, "train", tmp_path, str(steps)]) as process:
@@ -120,9 +121,9 @@ def test_a_run_whose_outputs_stay_alike_in_every_style_says_so_early(tmp_path, c
 
 def test_a_run_that_is_older_than_a_setting_resumes_only_with_the_value_that_it_had(tmp_path):
     train(recipe("toy"), tmp_path)
-    newer = partial(replace, recipe("toy"), implied={"model": {"depth": 1}})
-    with pytest.raises(FontganError, match=r"model\.depth was 1, is now 2"):
-        train(newer(settings={"model": {"size": 3, "depth": 2}}), tmp_path, steps=8)
-    train(newer(settings={"model": {"size": 3, "depth": 1}}), tmp_path, steps=8)
+    newer = partial(replace, recipe("toy"))
+    with pytest.raises(FontganError, match=r"model\.references was 1, is now 2"):
+        train(newer(settings={"model": {"size": 3, "references": 2}}), tmp_path, steps=8)
+    train(newer(settings={"model": {"size": 3, "references": 1}}), tmp_path, steps=8)
     assert stored_identity(tmp_path / CHECKPOINT)["model"] == {"size": 3}  # so that it resumes a second time too
     assert position(tmp_path)["step"] == 8

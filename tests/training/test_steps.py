@@ -122,9 +122,9 @@ import keras, tiny_training as tiny
 from fontgan_tf.training.tensorflow_step import TensorFlowStep
 
 class Looping(tiny.Toy):
-    def call(self, batch, knobs):
+    def call(self, batch, scalars):
         noise = keras.ops.fori_loop(0, batch["rows"][0] + 2, lambda _, x: -x, batch["noise"])
-        return super().call({**batch, "noise": noise}, knobs)
+        return super().call({**batch, "noise": noise}, scalars)
 
 tiny.take_steps(TensorFlowStep(Looping, tiny.ToyBatches()), tiny.ToyBatches(), 2)
 """

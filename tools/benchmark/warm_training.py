@@ -20,8 +20,8 @@ from fontgan_tf.handwriting.recipes import make_recipe
 from fontgan_tf.layers.block_conv import BlockConv
 from fontgan_tf.metrics.flops import count_flops
 from fontgan_tf.progress import silent
+from fontgan_tf.training.backend import step_class
 from fontgan_tf.training.loop import Recipe, prefetched
-from fontgan_tf.training.step import step_class
 
 _ROUNDS, _LEAST_STEPS = 5, 8
 _HALF_WAY = 0.5

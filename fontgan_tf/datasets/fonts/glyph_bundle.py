@@ -1,9 +1,7 @@
 """The glyph bundle: a training corpus in one small file, as simplified polygons. Reading one needs only NumPy."""
 
-import os
 import zipfile
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -15,6 +13,7 @@ from fontgan_tf.files import PathLike
 from fontgan_tf.ink.glyph_frame import SIZE
 from fontgan_tf.ink.raster import rasterise
 from fontgan_tf.progress import Progress, silent
+from fontgan_tf.runtime.cores import on_every_core
 from fontgan_tf.storage.archive import Format
 
 FORMAT = Format("glyph bundle", 1, zipfile.ZIP_LZMA, max_gib=1)
@@ -66,12 +65,8 @@ class Polygons:
             pixels[start:end] = rasterise(polygons, ((end - start) * SIZE, SIZE), SIZE / GRID).reshape(-1, SIZE, SIZE)
             return end
 
-        pool = ThreadPoolExecutor(os.cpu_count())
-        try:
-            for done in pool.map(draw_column, range(0, len(pixels), _STACKED_GLYPHS)):
-                progress("Unpacking glyphs", done, len(pixels))
-        finally:
-            pool.shutdown(cancel_futures=True)
+        for done in on_every_core(draw_column, range(0, len(pixels), _STACKED_GLYPHS)):
+            progress("Unpacking glyphs", done, len(pixels))
         return pixels
 
 

@@ -16,7 +16,7 @@ FORMAT = Format("word bundle", 1, zipfile.ZIP_DEFLATED)
 BUILT_IN_WORDS = ASSETS / "data" / "font-words.bundle"
 """Words drawn with open fonts that the shipped model never saw, for runs without IAM."""
 
-# The paper's frame keeps the grain of the paper, which 16 levels would turn into specks.
+# The frame `paper` keeps the grain of the background, which 16 levels would turn into specks.
 _GREY_STEPS = {"paper": 5, "lines": 17}
 _RULE = "each writer's pages in a seeded random order, each from its first word, up to words_per_writer"
 _HEADROOM = 0.97
@@ -64,8 +64,8 @@ def read_bundle(path: PathLike) -> tuple[WordCorpus, dict[str, Any]]:
 def _ranks(corpus: WordCorpus, seed: int) -> np.ndarray:
     """Each word's place in its writer's queue. Pages stay whole, since references are taken from one page."""
     pages = np.unique(corpus.pages, return_inverse=True)[1]
-    turns = np.random.default_rng(seed).permutation(pages.max() + 1)[pages]
+    order = np.random.default_rng(seed).permutation(pages.max() + 1)[pages]
     ranks = np.empty(len(corpus), np.int64)
     for words in groups(corpus.writers).values():
-        ranks[words[np.argsort(turns[words], kind="stable")]] = np.arange(len(words))
+        ranks[words[np.argsort(order[words], kind="stable")]] = np.arange(len(words))
     return ranks

@@ -13,9 +13,9 @@ from fontgan_tf.ink import line_frame
 Frame = Literal["paper", "lines"]
 """How words are framed: stretched crops as in the paper, or by the convention of `ink.line_frame`."""
 
-PAPER_HEIGHT = 32
-PAPER_CHARACTER_WIDTH = 16
-HEIGHTS: dict[Frame, int] = {"paper": PAPER_HEIGHT, "lines": line_frame.HEIGHT}
+STRETCHED_HEIGHT = 32
+STRETCHED_CHARACTER_WIDTH = 16
+HEIGHTS: dict[Frame, int] = {"paper": STRETCHED_HEIGHT, "lines": line_frame.HEIGHT}
 NO_GAP = -1
 
 
@@ -70,7 +70,7 @@ class WordCorpus:
 
     @property
     def frame(self) -> Frame:
-        return "paper" if self.columns.shape[1] == PAPER_HEIGHT else "lines"
+        return "paper" if self.columns.shape[1] == STRETCHED_HEIGHT else "lines"
 
     @cached_property
     def starts(self) -> np.ndarray:
@@ -118,5 +118,5 @@ def crop_to_ink(ink: np.ndarray) -> np.ndarray:
 
 def stretch(ink: np.ndarray, text: str) -> np.ndarray:
     """A tight crop of a word in the paper's frame: 32 pixels high, and 16 wide for each character."""
-    size = (PAPER_CHARACTER_WIDTH * len(text), PAPER_HEIGHT)
+    size = (STRETCHED_CHARACTER_WIDTH * len(text), STRETCHED_HEIGHT)
     return np.asarray(Image.fromarray(ink).resize(size, Image.Resampling.BILINEAR))

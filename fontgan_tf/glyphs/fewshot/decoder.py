@@ -12,7 +12,7 @@ from fontgan_tf.ops.tensor import Tensor
 
 _HEADS = 2
 _BLOCKS_PER_ATTENTION = 2
-_PAPER_LOGIT = -1.5  # an untrained decoder draws mostly paper
+_BACKGROUND_LOGIT = -1.5  # an untrained decoder draws little ink
 
 
 @serializable
@@ -103,4 +103,4 @@ class Decoder(Composite):
         x = self.middle_block(self.enlargers[0](ops.relu(self.norms[0](x, style))), style)
         x = self.enlargers[1](ops.relu(self.norms[1](x, style)))
         x = self.to_ink(self.finish(ops.relu(self.norms[2](x, style))))
-        return ops.cast(depth_to_space(x), "float32") + _PAPER_LOGIT
+        return ops.cast(depth_to_space(x), "float32") + _BACKGROUND_LOGIT

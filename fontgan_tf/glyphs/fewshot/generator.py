@@ -31,6 +31,10 @@ class FewShotGenerator(GlyphGenerator):
         channels: Of the content code; a multiple of 12.
         attention_size: Of a reference's cells; a multiple of 4.
         blocks: Residual blocks in the content encoder, and again in the decoder.
+        style_size: The length of a style vector.
+
+    >>> FewShotGenerator(channels=12, style_size=4, blocks=1).encode_style(ops.zeros((2, 128, 128, 1))).numpy().shape
+    (4,)
     """
 
     def __init__(

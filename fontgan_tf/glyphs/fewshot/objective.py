@@ -11,8 +11,7 @@ from fontgan_tf.glyphs.fewshot.critics import Aligner, FaceCritic, Recogniser
 from fontgan_tf.glyphs.fewshot.generator import FewShotGenerator
 from fontgan_tf.glyphs.invention import restyle
 from fontgan_tf.ink.glyph_frame import SIZE
-from fontgan_tf.layers.patch_critic import called_real, critic_loss
-from fontgan_tf.ops.losses import class_cross_entropy, kl_to_prior, l1, pixel_cross_entropy
+from fontgan_tf.ops.losses import class_cross_entropy, critic_loss, kl_to_prior, l1, logistic_loss, pixel_cross_entropy
 from fontgan_tf.ops.pixels import gaussian_blur, take_ink, warp
 from fontgan_tf.ops.tensor import Tensor
 from fontgan_tf.training.objective import Losses, Network, Objective, Tensors
@@ -29,6 +28,14 @@ class FewShotObjective(Objective):
 
     No reference says exactly where a face puts each stroke, and a pixel loss answers that doubt with blur. So for
     every other target the truth is first warped onto the output.
+
+    Args:
+        config: The sizes, and the learning rate.
+        faces, characters: How many of each the corpus has.
+        generator_class, added_loss: As for `glyph_recipe`.
+
+    >>> list(FewShotObjective(FewShotConfig(), faces=50, characters=3000).networks())
+    ['generator', 'critic', 'recogniser', 'aligner']
     """
 
     def __init__(
@@ -65,7 +72,7 @@ class FewShotObjective(Objective):
             **{name: weight * ramp for name, weight in _LATER_WEIGHTS.items()},
         }
 
-    def call(self, batch: Tensors, knobs: Tensors) -> Losses:
+    def call(self, batch: Tensors, scalars: Tensors) -> Losses:
         faces, targets = batch["content"].shape
         each = batch["glyphs"].shape[1]
 
@@ -81,7 +88,9 @@ class FewShotObjective(Objective):
         drawn = ops.sigmoid(logits)
 
         aligned, aligner_loss = self._align(ops.stop_gradient(drawn), truth)
-        uses_aligned = ops.cast(np.arange(faces * targets) % 2 == 0, "float32")[:, None, None, None] * knobs["aligning"]
+        uses_aligned = (
+            ops.cast(np.arange(faces * targets) % 2 == 0, "float32")[:, None, None, None] * scalars["aligning"]
+        )
         target = ops.stop_gradient(truth + (aligned - truth) * uses_aligned)
 
         verdict, features = self.recogniser(drawn)
@@ -93,11 +102,11 @@ class FewShotObjective(Objective):
             "l1": l1(drawn, target),
             "layout": l1(gaussian_blur(drawn - truth, _LAYOUT_BLUR), 0.0),
             "features": sum(map(l1, features, target_features)) / len(features),
-            "adversarial": called_real(scores),
+            "adversarial": logistic_loss(scores),
             "character": class_cross_entropy(verdict, ops.reshape(batch["characters"][:, :targets], (-1,))),
             "kl": kl_to_prior(mean, log_variance),
         }
-        loss = sum(knobs[name] * term for name, term in terms.items())
+        loss = sum(scalars[name] * term for name, term in terms.items())
         return {
             "generator": with_added(loss, self.added_loss, Drawing(content, drawn, truth)) | terms,
             "critic": {"loss": critic_loss(self.critic(truth, content, face_ids), scores, drift=2e-3)},

@@ -1,9 +1,12 @@
 """The settings of the paper's model. What the paper does not state follows DRIT and MUNIT, unless that fails."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from fontgan_tf.errors import FontganError
+from fontgan_tf.training.earlier_runs import UNRECORDED
+
+POOLED = UNRECORDED["model"]
+"""DRIT's training, with the styles pooled, which ignores the style. Release 0.1.0 had no other."""
 
 
 def check_size(size: int) -> None:
@@ -18,6 +21,7 @@ class PaperConfig:
     Attributes:
         size: The side of the images that the networks see: 128, or 64 or 32 for less work.
         width: Filters of each network's first convolution; the content code has four times as many.
+        blocks, style_size: Residual blocks in each half of a generator, and the length of a style code.
         batch: Pairs of a Kai glyph and an unrelated styled glyph in a step.
         generator_every: The content discriminator learns on every step, the other networks on one in this many.
         content_adversarial, domain_adversarial, kl: The three weights of Eq. 2.
@@ -65,19 +69,3 @@ class PaperConfig:
         check_size(self.size)
         if 2**self.critic_scales > self.size:
             raise FontganError(f"{self.size} px images cannot be halved for {self.critic_scales} critic_scales")
-
-
-POOLED: dict[str, Any] = {
-    "face_domains": False,
-    "references": 1,
-    "he_initialisation": False,
-    "kai_adversarial": 1.0,
-    "face_class": 0.0,
-    "style_class": 0.0,
-    "back_translation": False,
-    "warm_up": 0.0,
-    "reconstruction": 10.0,
-    "style_regression": 10.0,
-    "drit_sampling": True,
-}
-"""DRIT's training, with the styles pooled, which ignores the style. Runs that do not record these settings had them."""

@@ -20,9 +20,14 @@ class PaperGlyphGenerator(GlyphGenerator):
     The parts work on images of side `size`. The methods take and return 128 px glyphs whatever that is.
 
     Args:
+        size, width, blocks, style_size: As in `PaperConfig`.
         opposite: The generator of the other direction, with which this one shares the content encoder's last block
             and the decoder's first.
         he_initialisation: See `PaperDecoder`.
+
+    >>> glyphs = ops.zeros((2, 128, 128, 1))
+    >>> PaperGlyphGenerator(size=32, width=4, blocks=1).transfer(glyphs, references=glyphs).numpy().shape
+    (2, 128, 128, 1)
     """
 
     def __init__(

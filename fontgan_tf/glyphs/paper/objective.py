@@ -10,8 +10,7 @@ from fontgan_tf.glyphs.paper.config import PaperConfig
 from fontgan_tf.glyphs.paper.discriminators import ContentDiscriminator, DomainDiscriminator
 from fontgan_tf.glyphs.paper.generator import PaperGlyphGenerator
 from fontgan_tf.glyphs.paper.parts import INK_RANGE
-from fontgan_tf.layers.patch_critic import called_real, critic_loss
-from fontgan_tf.ops.losses import class_cross_entropy, kl_to_prior, l1
+from fontgan_tf.ops.losses import class_cross_entropy, critic_loss, kl_to_prior, l1, logistic_loss
 from fontgan_tf.ops.pixels import take_ink
 from fontgan_tf.ops.tensor import Tensor
 from fontgan_tf.training.noise_bank import NoiseBank
@@ -33,15 +32,19 @@ class _Style(NamedTuple):
 
 def content_confusion(scores: Sequence[Tensor]) -> Tensor:
     """Eq. 1, negated: -(log D + log(1 - D)) / 2 on each list of logits, summed. It is least where D is 1/2."""
-    return sum((called_real([score]) + called_real([-score])) / 2 for score in scores)
+    return sum((logistic_loss([score]) + logistic_loss([-score])) / 2 for score in scores)
 
 
 class PaperObjective(Objective):
     """Kai and the styles, with a generator in each direction. It knows each glyph's face, and never its character.
 
     Args:
+        config: The sizes, and the losses' weights.
         faces: How many styles there are.
-        generator_class: Of the two generators.
+        generator_class, added_loss: As for `glyph_recipe`.
+
+    >>> list(PaperObjective(PaperConfig(size=32, width=4), faces=50).networks())
+    ['generator', 'domain_critic', 'content_critic']
     """
 
     def __init__(
@@ -82,7 +85,7 @@ class PaperObjective(Objective):
             **{name: getattr(self.settings, name) * warmth for name in _WARMED_UP},
         }
 
-    def call(self, batch: Tensors, knobs: Tensors) -> Losses:
+    def call(self, batch: Tensors, scalars: Tensors) -> Losses:
         """Lists hold Kai's item, then the styled domain's; `1 - d` is the domain other than `d`."""
         settings, into, bank = self.settings, (self.to_kai, self.generator), NoiseBank(batch)
         references = [self.generator.shrink(take_ink(batch["pixels"], batch[key])) for key in ("kai", "styled")]
@@ -114,7 +117,7 @@ class PaperObjective(Objective):
             return INK_RANGE * sum(l1(into[d].decoder(codes[d], styles[d].code), real[d]) for d in _DOMAINS)
 
         if settings.cycle:
-            codes = [ops.where(batch["short_cut"] < knobs["warmth"], recoded[1 - d], contents[d]) for d in _DOMAINS]
+            codes = [ops.where(batch["short_cut"] < scalars["warmth"], recoded[1 - d], contents[d]) for d in _DOMAINS]
             back = styles if settings.back_translation else [style_of(d, swapped[d], 2 + d) for d in _DOMAINS]
             terms["cycle"] = rebuilding(codes, back)
         if settings.reconstruction:
@@ -134,7 +137,7 @@ class PaperObjective(Objective):
         if settings.style_regression:
             terms["style_regression"] = sum(l1(into[d].style_encoder(sampled[d])[0], batch["prior"]) for d in _DOMAINS)
         summed = 2 * settings.critic_scales  # makes a mean over two kinds of output and the scales DRIT's sum
-        fooling = knobs["kai_adversarial"] * called_real(fake_verdicts[KAI]) + called_real(fake_verdicts[STYLED])
+        fooling = scalars["kai_adversarial"] * logistic_loss(fake_verdicts[KAI]) + logistic_loss(fake_verdicts[STYLED])
         terms["domain_adversarial"] = fooling * (summed if settings.drit_sampling else 1)
         critic = {"loss": summed * sum(map(critic_loss, real_verdicts, fake_verdicts))}
         if settings.face_class:
@@ -142,7 +145,7 @@ class PaperObjective(Objective):
             named = self._misnaming(of_real[STYLED], faces_of_references)
             critic = {"loss": critic["loss"] + named, "face_class": named}
 
-        loss = sum(knobs[name] * term for name, term in terms.items())
+        loss = sum(scalars[name] * term for name, term in terms.items())
         drawing = Drawing(real[KAI], swapped[STYLED], real[STYLED])
         return {
             "generator": with_added(loss, self.added_loss, drawing) | terms,

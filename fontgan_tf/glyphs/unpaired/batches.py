@@ -3,9 +3,9 @@
 import numpy as np
 
 from fontgan_tf.datasets.glyph_corpus import GlyphCorpus
-from fontgan_tf.glyphs.unpaired.build import flows_to_kai
 from fontgan_tf.glyphs.unpaired.config import UnpairedConfig
 from fontgan_tf.glyphs.unpaired.disguise import draw_disguises
+from fontgan_tf.glyphs.unpaired.proportions import flows_to_kai
 
 
 class SameFaceBatches:

@@ -39,7 +39,7 @@ def draw_disguises(rng: np.random.Generator, config: UnpairedConfig) -> dict[str
     )
     drawn = {
         "skeleton": rng.random((count, 1, 1, 1)) < config.skeleton,
-        "build": np.full((count, 1, 1, 1), config.build),
+        "to_kai_share": np.full((count, 1, 1, 1), config.build),
         "inventions": invent(rng, count, _CHANGES, share=1) * config.distortion,
         "wobble": wobble * _WOBBLE * config.wobble,
         "ripple": ripple * _RIPPLE * config.ripple,
@@ -49,7 +49,7 @@ def draw_disguises(rng: np.random.Generator, config: UnpairedConfig) -> dict[str
 
 
 def disguised(glyphs: Tensor, small: Tensor, batch: Tensors) -> Tensor:
-    """128 px glyphs written again along their centre lines with another brush, given Kai's build, and bent.
+    """128 px glyphs written again along their centre lines with another brush, in Kai's proportions, and bent.
 
     `small` is the same glyphs at the size of the result.
     """
@@ -61,5 +61,5 @@ def disguised(glyphs: Tensor, small: Tensor, batch: Tensors) -> Tensor:
     ink = small + (brushed - small) * batch["skeleton"]
     rows, columns = source_pixels(batch["inventions"], size)
     bends = enlarge_smoothly(batch["wobble"], size, size) + enlarge_smoothly(batch["ripple"], size, size)
-    flow = bends + ops.take(batch["to_kai"], batch["faces"], axis=0) * batch["build"]
+    flow = bends + ops.take(batch["to_kai"], batch["faces"], axis=0) * batch["to_kai_share"]
     return contrast(sample_bilinear(ink, rows + flow[..., 0], columns + flow[..., 1]), 0.5, 1.2)

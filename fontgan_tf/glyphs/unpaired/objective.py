@@ -10,8 +10,8 @@ from fontgan_tf.glyphs.paper.generator import PaperGlyphGenerator
 from fontgan_tf.glyphs.paper.parts import INK_RANGE
 from fontgan_tf.glyphs.unpaired.config import UnpairedConfig
 from fontgan_tf.glyphs.unpaired.disguise import disguised
-from fontgan_tf.layers.patch_critic import PatchCritic, called_real, critic_loss
-from fontgan_tf.ops.losses import class_cross_entropy, kl_to_prior, l1
+from fontgan_tf.layers.patch_critic import PatchCritic
+from fontgan_tf.ops.losses import class_cross_entropy, critic_loss, kl_to_prior, l1, logistic_loss
 from fontgan_tf.ops.pixels import contrast, gaussian_blur, take_ink
 from fontgan_tf.ops.tensor import Tensor
 from fontgan_tf.training.objective import Losses, Network, Objective, Tensors
@@ -60,7 +60,7 @@ class UnpairedObjective(Objective):
             **{name: getattr(self.settings, name) * ramp for name in ("cycle", "adversarial")},
         }
 
-    def call(self, batch: Tensors, knobs: Tensors) -> Losses:
+    def call(self, batch: Tensors, scalars: Tensors) -> Losses:
         model, styled = self.generator, take_ink(batch["pixels"], batch["styled"])
         real, (mean, log_variance) = model.shrink(styled), self._style(batch, "references")
         style = mean + batch["style_noise"] * ops.exp(0.5 * log_variance)
@@ -68,7 +68,7 @@ class UnpairedObjective(Objective):
         if self.cycles:
             in_kai = model.decoder(model.content_encoder(content), self._style(batch, "kai")[0])
             in_kai = ops.stop_gradient(contrast(in_kai, 0.5, _KAI_CONTRAST))
-            content = ops.where(batch["cycled"] < knobs["cycle"], in_kai, content)
+            content = ops.where(batch["cycled"] < scalars["cycle"], in_kai, content)
         rebuilt = model.decoder(model.content_encoder(content), style)
         terms = {
             "reconstruction": INK_RANGE * l1(rebuilt, real),
@@ -79,9 +79,9 @@ class UnpairedObjective(Objective):
         losses = {}
         if self.judged:
             of_real, of_rebuilt = (self.critic(x * INK_RANGE, self.embedding(batch["faces"])) for x in (real, rebuilt))
-            terms["adversarial"] = called_real(of_rebuilt)
+            terms["adversarial"] = logistic_loss(of_rebuilt)
             losses["critic"] = {"loss": critic_loss(of_real, of_rebuilt, drift=2e-3)}
-        loss = sum(knobs[name] * term for name, term in terms.items())
+        loss = sum(scalars[name] * term for name, term in terms.items())
         return {"generator": with_added(loss, self.added_loss, Drawing(content, rebuilt, real)) | terms, **losses}
 
     def _style(self, batch: Tensors, key: str) -> list[Tensor]:

@@ -11,7 +11,8 @@ from fontgan_tf.datasets.words.word_invention import WordInventor
 from fontgan_tf.errors import FontganError
 from fontgan_tf.handwriting.alphabet import PAD, Alphabet
 from fontgan_tf.handwriting.fewshot.augmentation import draw_restyling
-from fontgan_tf.handwriting.fewshot.presets import FewShotConfig
+from fontgan_tf.handwriting.fewshot.presets import LineConfig
+from fontgan_tf.ink.contours import spread
 from fontgan_tf.ink.line_frame import DEFAULT_GAP, GAP_RANGE, MAX_WORD_WIDTH
 from fontgan_tf.training.noise_bank import noise_offsets, noise_table
 
@@ -42,29 +43,23 @@ def pack(
     """Fills all strips at once from left to right, with the (strips, candidates) words that fit."""
     packing = Packing(np.zeros(widths.shape, bool), np.zeros_like(widths), np.zeros_like(widths))
     x, count, misses = left, np.zeros_like(left), np.zeros_like(left)
-    for turn in range(widths.shape[1]):
+    for offer in range(widths.shape[1]):
         started = count > 0
-        packing.lefts[:, turn], packing.firsts[:, turn] = x + gaps[:, turn] * started, count + started
-        end, total = packing.lefts[:, turn] + widths[:, turn], packing.firsts[:, turn] + lengths[:, turn]
-        fits = packing.taken[:, turn] = (end <= right) & (total <= longest) & ((misses < _PATIENCE) | ~started)
+        packing.lefts[:, offer], packing.firsts[:, offer] = x + gaps[:, offer] * started, count + started
+        end, total = packing.lefts[:, offer] + widths[:, offer], packing.firsts[:, offer] + lengths[:, offer]
+        fits = packing.taken[:, offer] = (end <= right) & (total <= longest) & ((misses < _PATIENCE) | ~started)
         x, count, misses = np.where(fits, end, x), np.where(fits, total, count), misses + ~fits
     return packing
 
 
-def _runs(sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For runs of these sizes laid end to end, each element's run and its place within it."""
-    run = np.repeat(np.arange(len(sizes)), sizes)
-    return run, np.arange(len(run)) - (np.cumsum(sizes) - sizes)[run]
-
-
-class FewShotBatches:
+class LineBatches:
     """A style is a page. Pages are drawn so that neither a prolific writer nor a short page dominates.
 
     Attributes:
         corpus: The words that are trained on.
     """
 
-    def __init__(self, corpus: WordCorpus, config: FewShotConfig, alphabet: Alphabet) -> None:
+    def __init__(self, corpus: WordCorpus, config: LineConfig, alphabet: Alphabet) -> None:
         self.config, self._space = config, alphabet.ids[" "]
         usable = corpus.spelt_with(alphabet.characters, config.longest) & (corpus.widths <= MAX_WORD_WIDTH)
         usable &= corpus.splits != "test"
@@ -139,7 +134,7 @@ class FewShotBatches:
         """For each pixel column of each strip, its row in the table `columns`, whose last row is paper."""
         places = np.full((len(words), CANVAS), len(self.corpus.columns), np.int32)
         strip, taken = np.nonzero(packing.taken)[0], words[packing.taken]
-        word, across = _runs(self.corpus.widths[taken])
+        word, across = spread(self.corpus.widths[taken])
         places[strip[word], packing.lefts[packing.taken][word] + across] = self.corpus.starts[taken][word] + across
         return places
 

@@ -7,7 +7,8 @@ from keras import ops
 
 from fontgan_tf.layers.configured import Composite, serializable
 from fontgan_tf.layers.patch_critic import PatchCritic
-from fontgan_tf.layers.unit_norm import UnitConv, UnitDense, unit_leaky_relu
+from fontgan_tf.layers.unit_norm import UnitConv, UnitDense
+from fontgan_tf.ops.activations import unit_leaky_relu
 from fontgan_tf.ops.normalisation import rms_normalise
 from fontgan_tf.ops.pixels import space_to_depth
 from fontgan_tf.ops.tensor import Tensor

@@ -37,6 +37,11 @@ class LineGenerator(CompositeModel):
         width, heads, depth: The size of both transformers.
         bottlenecks: How many of MobileNetV3-Small's blocks the encoder has.
         channels, style_width: See `Painter`.
+
+    >>> generator = LineGenerator(width=16, depth=1, bottlenecks=4)
+    >>> ids, strips = generator.alphabet.encode(["to", "be"]), ops.zeros((2, 4, 64, 256, 1))
+    >>> [tuple(each.shape) for each in generator(ids, strips, ops.zeros((2, 2, NOISE)), columns=8)]
+    [(2, 64, 32, 1), (2, 2)]
     """
 
     def __init__(
@@ -51,16 +56,11 @@ class LineGenerator(CompositeModel):
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        self.characters, self.width, self.heads, self.depth = characters, width, heads, depth
-        self.bottlenecks, self.channels, self.style_width = bottlenecks, channels, style_width
+        self.alphabet, self.width = Alphabet(characters), width
         self.encoder = StripEncoder(width, heads, depth, bottlenecks)
         self.widths = CharacterWidths(self.alphabet.size)
         self.speller = Speller(self.alphabet.size, width, heads, depth)
         self.painter = Painter(channels, style_width)
-
-    @property
-    def alphabet(self) -> Alphabet:
-        return Alphabet(self.characters)
 
     def input_specs(self) -> tuple[keras.KerasTensor, ...]:
         texts, length = 2, 3

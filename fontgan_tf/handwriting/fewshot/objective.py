@@ -14,14 +14,13 @@ from fontgan_tf.handwriting.ctc import ctc_losses
 from fontgan_tf.handwriting.fewshot.augmentation import restyle, wobble
 from fontgan_tf.handwriting.fewshot.critics import StripCritic, StripReader, WriterEmbedder
 from fontgan_tf.handwriting.fewshot.generator import LineGenerator
-from fontgan_tf.handwriting.fewshot.presets import FewShotConfig
+from fontgan_tf.handwriting.fewshot.presets import LineConfig
 from fontgan_tf.handwriting.fewshot.widths import spread
 from fontgan_tf.handwriting.fewshot.windows import COLUMN, NOISE
 from fontgan_tf.ink.line_frame import STRIP_MARGIN, STRIP_WIDTH
-from fontgan_tf.layers.patch_critic import called_real, critic_loss
 from fontgan_tf.layers.unit_norm import UnitDense
 from fontgan_tf.ops.gradient_balance import balanced_branches
-from fontgan_tf.ops.losses import class_cross_entropy, l1, pixel_cross_entropy
+from fontgan_tf.ops.losses import class_cross_entropy, critic_loss, l1, logistic_loss, pixel_cross_entropy
 from fontgan_tf.ops.normalisation import rms_normalise
 from fontgan_tf.ops.pixels import to_ink, warp
 from fontgan_tf.ops.tensor import Tensor
@@ -81,10 +80,10 @@ def _feature_distance(ones: list[Tensor], others: list[Tensor]) -> Tensor:
     return sum(map(l1, *pooled))
 
 
-class FewShotObjective(Objective):
+class LineObjective(Objective):
     """The reader and the writer embedder learn from real strips only."""
 
-    def __init__(self, config: FewShotConfig, writer_count: int, **kwargs: Any) -> None:
+    def __init__(self, config: LineConfig, writer_count: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.settings = config
         self.generator = LineGenerator(**config.generator)
@@ -117,7 +116,7 @@ class FewShotObjective(Objective):
             "writer": settings.writer_weight,
         }
 
-    def call(self, batch: Tensors, knobs: Tensors) -> Losses:
+    def call(self, batch: Tensors, scalars: Tensors) -> Losses:
         noise = NoiseBank(batch)
 
         def grainy(ink: Tensor) -> Tensor:
@@ -130,12 +129,14 @@ class FewShotObjective(Objective):
         logits, style, width_error = self._write(ids, strips[:, 1:], batch, noise)
 
         # The features pull on the redrawn half alone, which makes their gradient's deviation smaller by √2.
-        strengths = [knobs["critics"] * w for w in (1.0, knobs["ctc"], knobs["writer"], knobs["features"] * 0.5**0.5)]
+        strengths = [
+            scalars["critics"] * w for w in (1.0, scalars["ctc"], scalars["writer"], scalars["features"] * 0.5**0.5)
+        ]
         fake, pull = grainy(ops.sigmoid(logits)), _IMAGE_PULL / math.prod(logits.shape)
         to_judge, to_read, to_attribute, to_compare = balanced_branches(fake, strengths, pull)
         fake_scores = self.critic(to_judge, _twice(hands))
         balanced = {
-            "adversarial": called_real(fake_scores),
+            "adversarial": logistic_loss(fake_scores),
             "ctc": _spelling(self.reader(to_read)[0], ids),
             "writer": ops.mean(ops.square(self.embedder(to_attribute) - _twice(hands))),
             "features": _feature_distance(self.reader(to_compare[:styles])[1], self.reader(seen[:, 0])[1]),
@@ -143,7 +144,7 @@ class FewShotObjective(Objective):
         pixels = pixel_cross_entropy(logits[:styles], strips[:, 0])
         alignment = ops.mean(ops.square(ops.cast(self.aligner(style), "float32") - hands))
         direct = (
-            _IMAGE_PULL * (1 - (1 - _PIXEL_LOSS_KEPT) * knobs["critics"]) * pixels
+            _IMAGE_PULL * (1 - (1 - _PIXEL_LOSS_KEPT) * scalars["critics"]) * pixels
             + _WIDTH_WEIGHT * width_error
             + _ALIGNMENT_WEIGHT * alignment
             + _SATURATION_WEIGHT * ops.mean(ops.square(ops.relu(ops.abs(logits) - _LARGEST_LOGIT)))

@@ -1,6 +1,6 @@
 """Turns characters' vectors into ink: a convolutional decoder, modulated by the style."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import keras
@@ -10,13 +10,13 @@ from fontgan_tf.handwriting.fewshot.widths import SLOTS
 from fontgan_tf.ink.line_frame import HEIGHT
 from fontgan_tf.layers.configured import Composite, serializable
 from fontgan_tf.layers.film import FiLM
-from fontgan_tf.layers.transformer_block import plain_silu
+from fontgan_tf.ops.activations import plain_silu
 from fontgan_tf.ops.pixels import depth_to_space
 from fontgan_tf.ops.tensor import Tensor
 
 _ROWS = HEIGHT // 8
 _LEAK = 0.2
-_PAPER_LOGIT = -2.0  # Most of a line is paper, so an untrained painter starts there.
+_BACKGROUND_LOGIT = -2.0  # Most of a line is blank, so an untrained painter starts there.
 
 
 def _convolution(filters: int, initializer: str) -> keras.layers.Conv2D:
@@ -29,14 +29,13 @@ class StyledResidual(Composite):
 
     def __init__(self, channels: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.channels = channels
         self.films = [FiLM(channels) for _ in range(2)]
         self.convolutions = [_convolution(channels, "lecun_normal") for _ in range(2)]
 
-    def call(self, x: Tensor, style: Tensor) -> Tensor:
+    def call(self, x: Tensor, style: Tensor, leaky_relu: Callable[..., Tensor] = ops.leaky_relu) -> Tensor:
         y = x
         for film, convolution in zip(self.films, self.convolutions, strict=True):
-            y = convolution(ops.leaky_relu(film(y, style), _LEAK))
+            y = convolution(leaky_relu(film(y, style), _LEAK))
         return x + y
 
 
@@ -51,9 +50,8 @@ class Painter(Composite):
 
     def __init__(self, channels: Sequence[int], style_width: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.channels, self.style_width = channels, style_width
-        slot, coarse, middle, fine, last = channels
-        self.patches = keras.layers.Dense(SLOTS * _ROWS * slot)
+        self.slot, coarse, middle, fine, last = channels
+        self.patches = keras.layers.Dense(SLOTS * _ROWS * self.slot)
         self.mix = keras.layers.Dense(style_width, plain_silu)
         self.entry = _convolution(coarse, "he_normal")
         self.coarse = [StyledResidual(coarse) for _ in range(2)]
@@ -69,17 +67,20 @@ class Painter(Composite):
         return self.decode(self.lay_out(letters, shares), style)
 
     def lay_out(self, letters: Tensor, shares: Tensor) -> Tensor:
-        """(N, columns, features). Blank paper is 0, and the columns of separate texts may be joined."""
-        slots = (-1, ops.shape(letters)[1] * SLOTS, _ROWS * self.channels[0])
+        """(N, columns, features). A blank column is 0, and the columns of separate texts may be joined."""
+        slots = (-1, ops.shape(letters)[1] * SLOTS, _ROWS * self.slot)
         return ops.matmul(ops.cast(shares, self.compute_dtype), ops.reshape(self.patches(letters), slots))
 
-    def decode(self, columns: Tensor, style: Tensor) -> Tensor:
-        """The logits of laid-out columns. A pixel depends only on the few columns around it."""
-        x = ops.reshape(columns, (-1, ops.shape(columns)[1], _ROWS, self.channels[0]))
+    def decode(self, columns: Tensor, style: Tensor, leaky_relu: Callable[..., Tensor] = ops.leaky_relu) -> Tensor:
+        """The logits of laid-out columns. A pixel depends only on the few columns around it.
+
+        LiteRT has no gradient for the usual `leaky_relu`, so a caller that converts one passes its own.
+        """
+        x = ops.reshape(columns, (-1, ops.shape(columns)[1], _ROWS, self.slot))
         x, style = self.entry(ops.transpose(x, (0, 2, 1, 3))), self.mix(style)
         for block in self.coarse:
-            x = block(x, style)
-        x = self.middle(self.to_middle(ops.leaky_relu(self.films[0](x, style), _LEAK)), style)
-        x = self.to_fine(ops.leaky_relu(self.films[1](x, style), _LEAK))
-        x = self.last(ops.leaky_relu(self.films[2](x, style), _LEAK))
-        return ops.cast(depth_to_space(self.ink(ops.leaky_relu(x, _LEAK)), 2), "float32") + _PAPER_LOGIT
+            x = block(x, style, leaky_relu=leaky_relu)
+        x = self.middle(self.to_middle(leaky_relu(self.films[0](x, style), _LEAK)), style, leaky_relu=leaky_relu)
+        x = self.to_fine(leaky_relu(self.films[1](x, style), _LEAK))
+        x = self.last(leaky_relu(self.films[2](x, style), _LEAK))
+        return ops.cast(depth_to_space(self.ink(leaky_relu(x, _LEAK)), 2), "float32") + _BACKGROUND_LOGIT

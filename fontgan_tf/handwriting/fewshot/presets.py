@@ -8,7 +8,7 @@ from fontgan_tf.errors import FontganError
 
 
 @dataclass(frozen=True)
-class FewShotConfig:
+class LineConfig:
     """The defaults are the shipped model's recipe.
 
     Attributes:

@@ -22,7 +22,6 @@ class Speller(Composite):
 
     def __init__(self, vocabulary: int, width: int, heads: int, depth: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.vocabulary, self.width, self.heads, self.depth = vocabulary, width, heads, depth
         self.table = keras.layers.Embedding(vocabulary, width, keras.initializers.RandomNormal(0, 1 / _TABLE_GAIN))
         self.neighbours = keras.layers.Conv1D(width, 3, padding="same")
         self.noise = keras.layers.Dense(width)

@@ -26,7 +26,6 @@ class Bottleneck(Composite):
 
     def __init__(self, index: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.index = index
         spec = SMALL_BLOCKS[index]
         self.stride = spec.stride if index else 1
         self.activation = getattr(ops, spec.activation)  # Unlike keras.activations, these take symbolic tensors.
@@ -48,7 +47,6 @@ class StripEncoder(Composite):
 
     def __init__(self, width: int, heads: int, depth: int, bottlenecks: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.width, self.heads, self.depth, self.bottlenecks = width, heads, depth, bottlenecks
         self.stem = keras.layers.Conv2D(STEM_FILTERS, 3, 2, "same", kernel_initializer="he_normal")
         self.backbone = [Bottleneck(index) for index in range(bottlenecks)]
         self.embed = keras.layers.Dense(width)

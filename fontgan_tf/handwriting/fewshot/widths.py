@@ -25,7 +25,6 @@ class CharacterWidths(Composite):
 
     def __init__(self, vocabulary: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.vocabulary = vocabulary
         self.table = keras.layers.Embedding(vocabulary, 1 + _RANK, keras.initializers.RandomNormal(0, 0.05))
         self.mix = keras.layers.Dense(1 + _RANK, kernel_initializer="zeros")
 

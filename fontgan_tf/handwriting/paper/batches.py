@@ -4,22 +4,22 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from fontgan_tf.datasets.words.word_corpus import PAPER_CHARACTER_WIDTH, WordCorpus, groups
+from fontgan_tf.datasets.words.word_corpus import STRETCHED_CHARACTER_WIDTH, WordCorpus, groups
 from fontgan_tf.errors import FontganError
 from fontgan_tf.handwriting.alphabet import PRINTABLE_ASCII, Alphabet
-from fontgan_tf.handwriting.paper.presets import PaperConfig
+from fontgan_tf.handwriting.paper.presets import PaperWordConfig
 from fontgan_tf.handwriting.word_trial import lettered
 from fontgan_tf.training.noise_bank import noise_offsets, noise_table
 
 
-class PaperBatches:
+class PaperWordBatches:
     """Draws writers evenly, since one of IAM's has 40 times the median's words.
 
     Attributes:
         corpus: The words that are trained on.
     """
 
-    def __init__(self, corpus: WordCorpus, config: PaperConfig) -> None:
+    def __init__(self, corpus: WordCorpus, config: PaperWordConfig) -> None:
         self.config = config
         self.corpus = corpus.select((corpus.splits == "train") & lettered(corpus, config.longest))
         self._words = list(groups(self.corpus.writers).values())
@@ -43,7 +43,7 @@ class PaperBatches:
         real_ids = self._ids[words[:, 0]]
         # A word to write is as long as the real one, or the discriminator would tell them apart by their lengths.
         fake_ids = [rng.choice(self._texts_of_length[length]) for length in np.count_nonzero(real_ids, axis=1)]
-        across = np.arange(config.longest * PAPER_CHARACTER_WIDTH)
+        across = np.arange(config.longest * STRETCHED_CHARACTER_WIDTH)
         blank = len(self.corpus.columns)
         places = np.where(across < self.corpus.widths[words, None], self.corpus.starts[words, None] + across, blank)
         batch = {"places": places, "real_ids": real_ids, "fake_ids": fake_ids, "writers": writers}

@@ -9,9 +9,9 @@ from functools import partial
 import keras
 import tensorflow as tf
 
-from fontgan_tf.datasets.words.word_corpus import PAPER_HEIGHT
+from fontgan_tf.datasets.words.word_corpus import STRETCHED_HEIGHT
 from fontgan_tf.handwriting.paper.objective import make_generator
-from fontgan_tf.handwriting.paper.presets import PaperConfig
+from fontgan_tf.handwriting.paper.presets import PaperWordConfig
 from fontgan_tf.metrics.flops import count_flops
 from fontgan_tf.ops.tensor import Tensor
 from fontgan_tf.storage.structure import built
@@ -19,14 +19,14 @@ from fontgan_tf.storage.structure import built
 WORD_LENGTH = 5
 
 
-def backbone_costs(config: PaperConfig, backbone: str) -> dict[str, float]:
+def backbone_costs(config: PaperWordConfig, backbone: str) -> dict[str, float]:
     """Trainable parameters, FLOPs and peak bytes, of the backbone alone and of the whole generator.
 
     FLOPs are those of writing one word from all its references. Memory is what TensorFlow's allocator holds at most,
     beyond the weights, while it works out the gradients for one training batch.
     """
     generator = built(make_generator(replace(config, backbone=backbone)))
-    shape = (generator.references, PAPER_HEIGHT, generator.reference_width, 1)
+    shape = (generator.references, STRETCHED_HEIGHT, generator.reference_width, 1)
     encoder = generator.encoder
 
     def features(words: int, training: bool = False) -> Tensor:

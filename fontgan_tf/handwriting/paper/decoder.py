@@ -12,7 +12,7 @@ _ROWS, _COLUMNS = 4, 2  # of the feature map that one character starts as
 _RESIDUAL_BLOCKS = 2
 _DOUBLINGS = 3
 _EPSILON = 1e-5
-_PAPER_BIAS = -1.0  # The first pictures have about as much ink as real words.
+_BACKGROUND_BIAS = -1.0  # The first pictures have about as much ink as real words.
 
 
 def column_mask(present: Tensor, columns: int, dtype: str) -> Tensor:
@@ -50,7 +50,7 @@ class WordDecoder(Composite):
         convs = [*(conv for pair in self.residuals for conv in pair), *self.doublings]
         self.adains = [AdaIN(conv.filters, normalise=False) for conv in convs] if adain else []
         self.upsample = layers.UpSampling2D(2)
-        self.ink = layers.Conv2D(1, 7, padding="same", bias_initializer=initializers.Constant(_PAPER_BIAS))
+        self.ink = layers.Conv2D(1, 7, padding="same", bias_initializer=initializers.Constant(_BACKGROUND_BIAS))
 
     def call(self, letters: Tensor, present: Tensor, style: Tensor) -> Tensor:
         """(N, 32, 16 x length, 1) float32 ink from 0 to 1, with paper wherever `present`, (N, length), is false."""

@@ -5,7 +5,7 @@ from typing import Any
 import keras
 from keras import layers, ops
 
-from fontgan_tf.datasets.words.word_corpus import PAPER_CHARACTER_WIDTH, PAPER_HEIGHT
+from fontgan_tf.datasets.words.word_corpus import STRETCHED_CHARACTER_WIDTH, STRETCHED_HEIGHT
 from fontgan_tf.handwriting.alphabet import PAD, PRINTABLE_ASCII, Alphabet
 from fontgan_tf.handwriting.paper.backbones import STRIDE, make_backbone
 from fontgan_tf.handwriting.paper.decoder import WordDecoder
@@ -51,11 +51,16 @@ class PaperGenerator(CompositeModel):
         backbone: `vgg16`, `mobilenetv3` or `mobilenetv3-eca`.
         backbone_width: What the backbone's filter counts are multiplied by.
         width: The size of the transformer's vectors, and the decoder's first filter count.
-        depth: The number of layers of the transformer's encoder, and of its decoder.
+        heads, depth: Attention heads, and the layers of the transformer's encoder and of its decoder.
         references: How many reference words it is trained with. It runs with any number.
         longest: The characters of the longest training word, an even number. References are padded to that width.
+        characters: The alphabet, which is stored with the weights.
         vgg_batch_norm: Gives VGG16 the batch normalisation that the MobileNets have.
         adain: The mean style feature also steers the convolutional decoder, by adaptive instance normalisation.
+
+    >>> generator = PaperGenerator("vgg16", backbone_width=0.1, width=16, depth=1)
+    >>> generator(generator.alphabet.encode(["to", "be"]), ops.zeros((2, 3, 32, 64, 1))).numpy().shape
+    (2, 32, 32, 1)
     """
 
     def __init__(
@@ -74,9 +79,8 @@ class PaperGenerator(CompositeModel):
     ) -> None:
         super().__init__(**kwargs)
         self.alphabet = Alphabet(characters)
-        self.backbone, self.backbone_width, self.characters = backbone, backbone_width, characters
-        self.width, self.heads, self.depth, self.references, self.longest = width, heads, depth, references, longest
-        self.reference_width = longest * PAPER_CHARACTER_WIDTH
+        self.width, self.references, self.longest = width, references, longest
+        self.reference_width = longest * STRETCHED_CHARACTER_WIDTH
         if self.reference_width % STRIDE:
             raise ValueError(f"`longest` must be even; received {longest}")
         self.encoder = WordStyleEncoder(backbone, backbone_width, width, heads, depth, vgg_batch_norm)
@@ -85,7 +89,7 @@ class PaperGenerator(CompositeModel):
         self.decoder = WordDecoder(width, adain)
 
     def input_specs(self) -> tuple[keras.KerasTensor, ...]:
-        references = (2, self.references, PAPER_HEIGHT, self.reference_width, 1)
+        references = (2, self.references, STRETCHED_HEIGHT, self.reference_width, 1)
         return keras.KerasTensor((2, self.longest), "int32"), keras.KerasTensor(references)
 
     def write(self, ids: Tensor, style: Tensor, dropout: Dropout = no_dropout) -> Tensor:

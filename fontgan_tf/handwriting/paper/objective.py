@@ -10,12 +10,12 @@ from typing import Any
 import keras
 from keras import ops
 
-from fontgan_tf.datasets.words.word_corpus import PAPER_CHARACTER_WIDTH
+from fontgan_tf.datasets.words.word_corpus import STRETCHED_CHARACTER_WIDTH
 from fontgan_tf.handwriting.alphabet import PAD
 from fontgan_tf.handwriting.ctc import ctc_losses, text_lengths
 from fontgan_tf.handwriting.paper.critics import FRAMES_PER_CHARACTER, WordCritic, WordRecogniser
 from fontgan_tf.handwriting.paper.generator import SIZES, PaperGenerator
-from fontgan_tf.handwriting.paper.presets import PaperConfig
+from fontgan_tf.handwriting.paper.presets import PaperWordConfig
 from fontgan_tf.ops.gradient_balance import balanced_branches
 from fontgan_tf.ops.losses import class_cross_entropy, l1
 from fontgan_tf.ops.pixels import to_ink
@@ -26,7 +26,7 @@ from fontgan_tf.training.objective import Losses, Network, Objective, Tensors
 _SPREAD_FLOOR, _EPSILON = 0.1, 1e-6
 
 
-def make_generator(config: PaperConfig) -> PaperGenerator:
+def make_generator(config: PaperWordConfig) -> PaperGenerator:
     return PaperGenerator(**{name: getattr(config, name) for name in SIZES})
 
 
@@ -45,10 +45,10 @@ def texture_loss(found: Tensor, wanted: Tensor) -> Tensor:
     return ops.mean(ops.square((found - wanted) / _spread(wanted)))
 
 
-class PaperObjective(Objective):
+class PaperWordObjective(Objective):
     """A generator against a discriminator, with a writer classifier and a recogniser that learn from real words."""
 
-    def __init__(self, config: PaperConfig, writer_count: int, **kwargs: Any) -> None:
+    def __init__(self, config: PaperWordConfig, writer_count: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.settings = config
         self.generator = make_generator(config)
@@ -73,7 +73,7 @@ class PaperObjective(Objective):
         strengths = ("balance", "ctc_balance", "texture_balance", "texture_regression")
         return {"rate": 1.0, **{name: getattr(self.settings, name) for name in strengths}}
 
-    def call(self, batch: Tensors, knobs: Tensors) -> Losses:
+    def call(self, batch: Tensors, scalars: Tensors) -> Losses:
         words = to_ink(ops.swapaxes(ops.take(batch["columns"], batch["places"], axis=0), 2, 3))
         real, references = words[:, 0], words[:, 1:]
         real_ids, fake_ids, writers = batch["real_ids"], batch["fake_ids"], batch["writers"]
@@ -84,15 +84,15 @@ class PaperObjective(Objective):
         terms = {}
         if self.regressor or self.settings.texture_balance:
             # Padding is the table's last column.
-            in_references = batch["places"][:, 1:, ::PAPER_CHARACTER_WIDTH] < batch["columns"].shape[0] - 1
+            in_references = batch["places"][:, 1:, ::STRETCHED_CHARACTER_WIDTH] < batch["columns"].shape[0] - 1
             texture = ops.stop_gradient(self.recogniser.texture(references, in_references))
         if self.regressor:
-            style, to_regress = balanced_branches(ops.cast(style, "float32"), (1.0, knobs["texture_regression"]))
+            style, to_regress = balanced_branches(ops.cast(style, "float32"), (1.0, scalars["texture_regression"]))
             told = ops.cast(self.regressor(ops.mean(to_regress, 1)), "float32")
             terms["texture_regression"] = texture_loss(ops.mean(texture, 0) + told * _spread(texture), texture)
             style = ops.cast(style, self.generator.compute_dtype)
         fake = self.generator.write(fake_ids, style, dropout)
-        strengths = (1.0, knobs["ctc_balance"], knobs["balance"], knobs["balance"], knobs["texture_balance"])
+        strengths = (1.0, scalars["ctc_balance"], scalars["balance"], scalars["balance"], scalars["texture_balance"])
         to_judge, to_read, to_attribute, to_encode, to_compare = balanced_branches(fake, strengths)
 
         real_scores = self.discriminator(real, in_real, training=True)

@@ -11,7 +11,7 @@ MAX_DEPTH = 24  # Each layer's dropout takes some of a step's limited offsets in
 
 
 @dataclass(frozen=True)
-class PaperConfig:
+class PaperWordConfig:
     """The defaults are the preset `paper`. `PaperGenerator` describes the first nine.
 
     Attributes:
@@ -63,8 +63,8 @@ class PaperConfig:
 
 
 PRESETS = {
-    "paper": PaperConfig(),
-    "quick": PaperConfig(
+    "paper": PaperWordConfig(),
+    "quick": PaperWordConfig(
         width=64,
         heads=4,
         depth=1,
@@ -86,19 +86,10 @@ PRESETS = {
     ),
 }
 
-IMPLIED = {
-    "vgg_batch_norm": False,
-    "adain": False,
-    "classifier": True,
-    "texture_balance": 0.0,
-    "texture_regression": 0.0,
-}
-"""What a run was trained with, if it did not record these settings."""
-
 _QUICK_VGG_WIDTH = 0.25  # At that it has as many parameters as the whole of MobileNetV3.
 
 
-def preset_with(preset: str, backbone: str) -> PaperConfig:
+def preset_with(preset: str, backbone: str) -> PaperWordConfig:
     """A preset with one of the `BACKBONES`. In `quick`, VGG16 alone must be narrowed."""
     config = replace(PRESETS[preset], backbone=backbone)
     return replace(config, backbone_width=_QUICK_VGG_WIDTH) if (preset, backbone) == ("quick", "vgg16") else config

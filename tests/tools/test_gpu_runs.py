@@ -1,11 +1,12 @@
 """The planning and record keeping of tools/gpu_runs.py, with a stand-in for the experiments."""
 
-import importlib.util
+import importlib
 import json
 import shlex
 from pathlib import Path
 from types import SimpleNamespace
 
+import gpu_runs
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -14,10 +15,6 @@ from typer.testing import CliRunner
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.storage.archive import Format
-
-spec = importlib.util.spec_from_file_location("gpu_runs", Path(__file__).parents[1] / "tools" / "gpu_runs.py")
-gpu_runs = importlib.util.module_from_spec(spec)
-spec.loader.exec_module(gpu_runs)
 
 JOBS = gpu_runs.JOBS
 NOTES = {"backend": "jax", "hardware": "a card", "precision": "float32", "steps": 600, "skipped_steps": 0, "minutes": 2}
@@ -46,9 +43,9 @@ def calls(tmp_path, monkeypatch):
         Format("weights", 1).write(run / "generator.npz", {"notes": NOTES}, {})
         return int("vgg16" in arguments)
 
-    class Turn:
-        def __init__(self, command, variables):
-            self.arguments, self.variables = command[1:], variables
+    class Slot:
+        def __init__(self, arguments, variables):
+            self.arguments, self.variables = arguments, variables
 
         def compiled_within(self, seconds):
             return True
@@ -60,7 +57,7 @@ def calls(tmp_path, monkeypatch):
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(gpu_runs, "execute", execute)
-    monkeypatch.setattr(gpu_runs, "Turn", Turn)
+    monkeypatch.setattr(gpu_runs, "Slot", Slot)
     Path("runs/bundles").mkdir(parents=True)
     for job in JOBS:
         Path("runs/bundles", job.bundle).touch()

@@ -1,4 +1,5 @@
 import zipfile
+from dataclasses import replace
 
 import keras
 import numpy as np
@@ -10,7 +11,8 @@ from fontgan_tf import FontganError, files
 from fontgan_tf.glyphs import FewShotGenerator, PaperGlyphGenerator
 from fontgan_tf.storage.archive import Format
 from fontgan_tf.storage.structure import built, named_weights
-from fontgan_tf.storage.weights import load_model, save_model
+from fontgan_tf.storage.weights import load_model, pack, save_model, unpack
+from fontgan_tf.training.backend import precision
 
 THING = Format("thing", 2, zipfile.ZIP_DEFLATED)
 
@@ -79,6 +81,16 @@ def test_weights_come_back_in_float16_from_their_shards(tmp_path):
     (tmp_path / "other.1.npz").replace(tmp_path / "g.1.npz")
     with pytest.raises(FontganError, match=r"g\.1\.npz: from a different save"):
         load_model(tmp_path / "g.npz", PaperGlyphGenerator)
+
+
+def test_weights_of_a_vast_model_are_refused_and_leave_keras_as_it_was():
+    small = pack(built(PaperGlyphGenerator(32, 2, 1)))
+    vast = replace(small, description={"class": small.class_name, "config": {"width": 4096}})  # 180 GB
+    with precision("mixed_bfloat16"):
+        with pytest.raises(FontganError, match="do not fit"):
+            unpack(vast, PaperGlyphGenerator)
+        assert keras.config.dtype_policy().name == "mixed_bfloat16"
+    assert unpack(small, PaperGlyphGenerator).size == 32
 
 
 def test_weights_that_cannot_be_told_apart_are_refused():

@@ -1,4 +1,4 @@
-"""A face's build: how its strokes lean and spread, from statistics that never ask which character a glyph is."""
+"""A face's lean and proportions, from statistics that never ask which character a glyph is."""
 
 import numpy as np
 from scipy import ndimage
@@ -8,7 +8,7 @@ _LEANS = np.linspace(-0.35, 0.35, 36)
 _QUANTILES = np.linspace(0.02, 0.98, 13)
 
 
-def _build(glyphs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _lean_and_proportions(glyphs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For rows and then columns: the shear that best lines the ink up along them, and the ink's quantiles."""
     glyph, *places = np.nonzero(glyphs[:, ::2, ::2] > 127)
     jitter = np.random.default_rng(0).random((2, len(glyph)))  # or the pixel grid would favour no shear
@@ -23,14 +23,14 @@ def _build(glyphs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def flows_to_kai(pixels: np.ndarray, faces: list[np.ndarray], size: int) -> np.ndarray:
-    """(faces, size, size, 2): for `warp`, the flow that gives each face's glyphs the build of the first face."""
+    """(faces, size, size, 2): for `warp`, the flow that gives each face's glyphs the first face's proportions."""
     rng = np.random.default_rng(0)
-    builds = [_build(pixels[rng.choice(rows, _GLYPHS)]) for rows in faces]
+    measured = [_lean_and_proportions(pixels[rng.choice(rows, _GLYPHS)]) for rows in faces]
     grid = (np.indices((size, size)) + 0.5) / (size / 2) - 1
-    kai_leans, kai_quantiles = builds[0]
+    kai_leans, kai_quantiles = measured[0]
     upright = grid + kai_leans[:, None, None] * grid[::-1]
     flows = []
-    for leans, quantiles in builds:
+    for leans, quantiles in measured:
         moved = upright + [
             np.interp(at, kai, own - kai) for at, kai, own in zip(upright, kai_quantiles, quantiles, strict=True)
         ]
