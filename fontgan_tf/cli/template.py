@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from fontgan_tf.cli.common import Encoding
+from fontgan_tf.errors import FontganError
 from fontgan_tf.files import protecting
 
 
@@ -27,11 +28,22 @@ def template(
         ),
     ] = None,
     encoding: Encoding = None,
+    passage: Annotated[
+        bool, typer.Option("--passage", help="Instead, print an English passage to copy out for `fontgan write`.")
+    ] = False,
 ) -> None:
     """Write a sheet to print, fill in by hand, photograph and give to `fontgan font`."""
     from fontgan_tf.glyphs.character_sets import names_a_file, read_characters
     from fontgan_tf.scans.template.printing import LATIN, write_template
 
+    if passage:
+        from fontgan_tf.scans.template.passage_sheet import write_passage
+
+        if chars is not None or pages is not None:
+            raise FontganError("--passage prints one fixed page, so it takes neither --chars nor --pages")
+        write_passage(out, paper)
+        typer.echo(f"Wrote {out}. Copy it onto a sheet of your own, and run: fontgan write PHOTO --text TEXT")
+        return
     if chars is None or chars.lower() == LATIN:
         write_template(out, pages, paper, chars or "")
     else:

@@ -29,8 +29,8 @@ class Lettering:
         blur = cv2.getGaussianKernel(11, 1.2).ravel()
         slope = blur * np.arange(-5, 6)
         down, across = (
-            np.array([cv2.sepFilter2D(image, cv2.CV_32F, *kernels, borderType=cv2.BORDER_REFLECT) for image in hanzi])
-            for kernels in ((blur, slope), (slope, blur))
+            np.array([cv2.sepFilter2D(image, cv2.CV_32F, x, y, borderType=cv2.BORDER_REFLECT) for image in hanzi])
+            for x, y in ((blur, slope), (slope, blur))
         )
         strength = np.hypot(down, across)
         edges = strength > 0.1 * strength.max()

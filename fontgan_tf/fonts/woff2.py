@@ -54,7 +54,7 @@ def _transformed_outlines(font: TTFont) -> dict[str, bytes]:
     stored = [font["glyf"].glyphs[name] for name in font.getGlyphOrder()]
     if not all(isinstance(glyph, TrueTypeGlyph) for glyph in stored):
         return {}
-    contours, sizes, flags, steps = [], [], [], []
+    contours, sizes, flags, steps = (list[bytes]() for _ in range(4))
     for glyph in (each.source for each in stored):
         contours.append(struct.pack(">h", len(glyph.outline.sizes)))
         if glyph.outline:

@@ -27,12 +27,12 @@ def trace_polygons(image: np.ndarray, min_area: float = SPECK_AREA) -> list[np.n
     padded[1:-1, 1:-1] = image
     box = padded[rows[0] : rows[-1] + 3, columns[0] : columns[-1] + 3].astype(np.float64)
     # The class itself, since `contour_generator` takes longer over its checks than the tracing does.
-    y, x = np.indices(box.shape, np.float64)
+    grid = np.indices(box.shape, np.float64)
     generator = contourpy.SerialContourGenerator(
-        x,
-        y,
+        grid[1],
+        grid[0],
         box,
-        None,
+        None,  # type: ignore[arg-type]  # no mask
         corner_mask=False,
         line_type=contourpy.LineType.ChunkCombinedOffset,
         fill_type=contourpy.FillType.OuterOffset,

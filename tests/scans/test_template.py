@@ -12,6 +12,7 @@ from fontgan_tf.errors import FontganError
 from fontgan_tf.fonts.face import HANZI, kai
 from fontgan_tf.ink.glyph_frame import ink_box
 from fontgan_tf.scans.character_samples import read_character_samples
+from fontgan_tf.scans.lines.passage import PASSAGE
 from fontgan_tf.scans.template import cell_list, layout
 from fontgan_tf.scans.template.printing import write_template
 
@@ -46,6 +47,13 @@ def test_bad_options_are_refused(tmp_path, name, pages, paper, message):
     with pytest.raises(FontganError, match=message):
         write_template(tmp_path / name, pages, paper)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_passage_is_printed_whole(tmp_path):
+    assert CliRunner().invoke(app, ["template", "--passage", "-o", str(tmp_path / "a.pdf")]).exit_code == 0
+    with pypdfium2.PdfDocument(tmp_path / "a.pdf") as document:
+        [page] = document
+        assert " ".join(PASSAGE.split()) in " ".join(page.get_textpage().get_text_bounded().split())
 
 
 def test_the_characters_are_distinct_and_none_is_held_out():

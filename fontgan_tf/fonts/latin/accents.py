@@ -13,8 +13,8 @@ from fontgan_tf.ink.outline import Outline
 
 CEDILLA, OGONEK, COMMA_BELOW, DOT, MACRON = "\u0327", "\u0328", "\u0326", "\u0307", "\u0304"
 COMMA_ABOVE, COMMA_BESIDE, HOOK = "\u0312", "\u0315", "\u0321"
-_COMMA = [np.subtract(stroke, (0, 1.6)) for stroke in BELOW[COMMA_BELOW]]
-_ABOVE = ABOVE | {COMMA_ABOVE: [-stroke for stroke in _COMMA]}
+_COMMA = [[(x, y - 1.6) for x, y in stroke] for stroke in BELOW[COMMA_BELOW]]
+_ABOVE = ABOVE | {COMMA_ABOVE: [[(-x, -y) for x, y in stroke] for stroke in _COMMA]}
 _SHAPES = _ABOVE | BELOW | {COMMA_BESIDE: _COMMA, HOOK: [[(0, 0), (0, 1.2), (-0.4, 1.8), (-1.1, 1.8)]]}
 ACCENTS = frozenset(_SHAPES)
 ATTACHED = frozenset([CEDILLA, OGONEK, HOOK])

@@ -125,7 +125,7 @@ def recipe(character: str) -> Recipe | None:
     >>> recipe("ǘ").parts, recipe("œ").parts, recipe("x")
     ('u', 'oe', None)
     """
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if character not in _RECIPES and marks and letter.isascii() and letter.isalpha() and set(marks) <= accents.ACCENTS:
         return _accented(letter, "".join(marks))
     return _RECIPES.get(character)

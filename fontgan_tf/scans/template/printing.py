@@ -1,6 +1,8 @@
 """Printing the template."""
 
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -20,7 +22,7 @@ LATIN = "latin"
 MAX_CHOSEN = 10_000
 _PAPERS = "a4", "letter"
 
-_POINTS_PER_MM = 72 / MM_PER_INCH
+POINTS_PER_MM = 72 / MM_PER_INCH
 # Guides are rows of dots too small to be pen marks, so they drop out even if a printer makes them solid black.
 _DOT, _DOT_GREY, _BORDER_PITCH, _GUIDE_PITCH = 0.2, 0.4, 0.75, 1.5
 _TEXT_LEFT = 9
@@ -54,25 +56,32 @@ def write_template(path: PathLike, pages: int | None = None, paper: str = "a4", 
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     write_template(f"{folder}/sheet.pdf", chars="王喆")
     """
+    sheets = _pages(pages, chars)
+    with new_pdf(path, paper) as (canvas, (width, height)):
+        for number, page in enumerate(sheets, 1):
+            # From here on a point (x, y) of the layout is drawn at (x, -y).
+            canvas.scale(POINTS_PER_MM, POINTS_PER_MM)
+            canvas.translate((width - layout.WIDTH) / 2, (height + layout.HEIGHT) / 2)
+            _draw_marks(canvas, page)
+            _draw_heading(canvas, number, latin=page.code in layout.LATIN_PAGES)
+            _draw_cells(canvas, page)
+            canvas.showPage()
+
+
+@contextmanager
+def new_pdf(path: PathLike, paper: str) -> Iterator[tuple["Canvas", tuple[float, float]]]:
+    """Yields a canvas and its size in millimetres, and saves it afterwards."""
     from reportlab.pdfgen.canvas import Canvas
 
-    sheets = _pages(pages, chars)
     if paper.lower() not in _PAPERS:
         raise FontganError(f"the paper is {' or '.join(_PAPERS)}, not {paper!r}")
     if not str(path).lower().endswith(".pdf"):
         raise FontganError(f"{path}: the template is a PDF; end the name with .pdf")
     width, height = PAPER_SIZES[paper.lower()]
     with atomic_file(path) as partial:
-        canvas = Canvas(str(partial), (width * _POINTS_PER_MM, height * _POINTS_PER_MM), invariant=True)
+        canvas = Canvas(str(partial), (width * POINTS_PER_MM, height * POINTS_PER_MM), invariant=True)
         canvas.setTitle("fontgan template")
-        for number, page in enumerate(sheets, 1):
-            # From here on a point (x, y) of the layout is drawn at (x, -y).
-            canvas.scale(_POINTS_PER_MM, _POINTS_PER_MM)
-            canvas.translate((width - layout.WIDTH) / 2, (height + layout.HEIGHT) / 2)
-            _draw_marks(canvas, page)
-            _draw_heading(canvas, number, latin=page.code in layout.LATIN_PAGES)
-            _draw_cells(canvas, page)
-            canvas.showPage()
+        yield canvas, (width, height)
         canvas.save()
 
 
