@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import partial
+from itertools import count, pairwise
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
+from fontgan_tf.errors import Message
 from fontgan_tf.ink.line_frame import (
     INK_SPREAD,
     MAX_WORD_WIDTH,
@@ -26,7 +28,7 @@ from fontgan_tf.scans.cleaning.blobs import SOLID
 from fontgan_tf.scans.cleaning.levels import run_lengths
 from fontgan_tf.scans.cleaning.paper import find_paper
 from fontgan_tf.scans.intake import Paths, Rejection, read_each
-from fontgan_tf.scans.lines.lined_page import NO_WORDS, read_lines
+from fontgan_tf.scans.lines.lined_page import read_lines
 from fontgan_tf.scans.lines.text_lines import Word
 from fontgan_tf.scans.pictures import UnusableError
 
@@ -53,12 +55,14 @@ class LineSamples:
         words: (64, W) uint8 ink, cut tight left and right, the cleanest and densest first.
         gaps: the widths between neighbouring words, at that scale.
         sources: where each word came from.
+        places: a number for each word, which rises in the order that they were written in.
         rejected: the name of each file or page that gave nothing, and the reason.
     """
 
     words: list[np.ndarray]
     gaps: list[int]
     sources: list[str]
+    places: list[int]
     rejected: list[Rejection]
 
     def contact_sheet(self) -> Image.Image:
@@ -74,6 +78,7 @@ class LineSamples:
 @dataclass(frozen=True)
 class _Page:
     name: str
+    number: int
     folder: Path
     lines: list[list[Word]]
     is_word_image: bool
@@ -84,6 +89,7 @@ class _Framed:
     flaw: float
     ink: np.ndarray
     source: str
+    place: tuple[int, int]
 
 
 def read_line_samples(paths: Paths, progress: Progress = silent) -> LineSamples:
@@ -95,18 +101,20 @@ def read_line_samples(paths: Paths, progress: Progress = silent) -> LineSamples:
     rejected: list[Rejection] = []
     words: list[_Framed] = []
     gaps: list[int] = []
-    for pages in _sets_of_one_scale(read_each(paths, _read, rejected, progress, _PIXELS)):
+    for pages in _sets_of_one_scale(read_each(paths, partial(_read, count()), rejected, progress, _PIXELS)):
         framed, spaces = _frame(pages)
         words = sorted(words + framed, key=lambda word: word.flaw)[:MAX_WORDS]
         gaps += spaces[: MAX_WORDS - len(gaps)]
-    return LineSamples([word.ink for word in words], gaps, [word.source for word in words], rejected)
+    ranks = {place: rank for rank, place in enumerate(sorted(word.place for word in words))}
+    places = [ranks[word.place] for word in words]
+    return LineSamples([word.ink for word in words], gaps, [word.source for word in words], places, rejected)
 
 
-def _read(path: Path, name: str, picture: Image.Image) -> _Page:
+def _read(numbers: Iterator[int], path: Path, name: str, picture: Image.Image) -> _Page:
     lines, is_word_image = read_lines(find_paper(picture))
-    page = _Page(name, path.parent, lines, is_word_image)
+    page = _Page(name, next(numbers), path.parent, lines, is_word_image)
     if INK_SPREAD / _scale([page]) < _LEAST_SPREAD:
-        raise UnusableError(f"{NO_WORDS}, or they are only a few pixels high")
+        raise UnusableError(Message("no handwritten words were found, or they are only a few pixels high"))
     return page
 
 
@@ -138,17 +146,19 @@ def _scale(pages: list[_Page]) -> float:
 
 def _frame(pages: list[_Page]) -> tuple[list[_Framed], list[int]]:
     """The usable words at one scale, and the gaps."""
-    found: list[tuple[PlacedInk, CentreLine, str]] = []
+    found: list[tuple[PlacedInk, CentreLine, str, int]] = []
     for page in pages:
         for number, line in enumerate(page.lines, 1):
             centre = fit_centre(_whole(line))
-            source = page.name if len(page.lines) == 1 else f"{page.name}, line {number}"
-            found += [(word, centre, source) for word in _whole(line)]
-    flaws = _flaws([word for word, _, _ in found], [centre for _, centre, _ in found], _scale(pages))
+            source = (
+                page.name if len(page.lines) == 1 else Message("{name}, line {number}", name=page.name, number=number)
+            )
+            found += [(word, centre, source, page.number) for word in _whole(line)]
+    flaws = _flaws([word for word, *_ in found], [centre for _, centre, *_ in found], _scale(pages))
     good = np.flatnonzero(flaws <= max(_WORST_FLAW, flaws.min()))
     # Brackets, drawings and blots would have counted towards the scale.
     scale = page_scale([[found[index][0]] for index in good], [found[index][1] for index in good])
-    words = [_Framed(flaws[i], trim(frame_word(*found[i][:2], scale)), found[i][2]) for i in good]
+    words = [_Framed(flaws[i], trim(frame_word(*found[i][:2], scale)), found[i][2], (found[i][3], i)) for i in good]
     pairs = (pair for page in pages for line in page.lines for pair in pairwise(word.placed for word in line))
     wide = [(one, other) for one, other in pairs if min(one.ink.shape[1], other.ink.shape[1]) * scale >= _NARROWEST]
     return words, [max(0, round((other.left - one.right) * scale)) for one, other in wide]

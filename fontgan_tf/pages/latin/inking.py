@@ -8,14 +8,17 @@ import numpy as np
 from PIL import Image
 
 from fontgan_tf.fonts.latin.mark_shapes import PEN_LIFT, SIGNS
+from fontgan_tf.handwriting.fewshot.own_letters import WIDEST_DRAWN, usual_advance
 from fontgan_tf.handwriting.fewshot.windows import MARGIN
 from fontgan_tf.handwriting.scribe import Scribe
 from fontgan_tf.ink.line_frame import HEIGHT
 from fontgan_tf.ink.morphology import dilate
 from fontgan_tf.ink.sheets import to_uint8
+from fontgan_tf.ink.slant import measure_slant
 from fontgan_tf.ink.strokes import stroke_width, thicken
-from fontgan_tf.pages.latin.hand import TRAINED_PENS, LatinHand, measure_body, measure_slant
+from fontgan_tf.pages.latin.hand import LatinHand
 from fontgan_tf.pages.latin.marks import Nib, add_marks
+from fontgan_tf.pages.latin.references import TRAINED_PENS
 from fontgan_tf.pages.layout import Line
 from fontgan_tf.pages.wobble import wobble
 
@@ -30,8 +33,6 @@ THINNEST_PEN = 1.9
 _NOISE_GAIN = 7.0  # Letters' shapes begin to vary at about 5, and to break at about 15.
 _SMALL_PROBE = "more common names run on in some uneven manner"
 _TALL_PROBE = "hill bill tilt lull"
-_WIDTH_PROBE = "etaoinshrd"
-_WIDEST_DRAWN = 20.0  # the mean advance of those letters
 _FAINTEST_STROKE = 150  # Ink this dark in a stroke's middle is raised to solid.
 _UNNOTICED = 0.2  # pixels of stroke width
 _DIGIT_PITCH = 16.0  # With room for the pen, the least distance at which digits stay apart.
@@ -48,37 +49,40 @@ class Inker:
     """
 
     def __init__(self, scribe: Scribe, hand: LatinHand) -> None:
-        self._scribe = scribe
-        self._style = scribe.encode(hand.references)
-        # Letters that are thickened afterwards need that much more room. The generator doubles strokes to fill
-        # wide letters, so those are drawn narrower and stretched.
-        usual = float(scribe.advances(_WIDTH_PROBE, self._style).mean())
-        room = 1 + max(0.0, hand.pen - TRAINED_PENS[1]) / usual
-        self._stretch = room * max(1.0, usual / _WIDEST_DRAWN)
-        self.advances = dict(zip(scribe.alphabet.characters, (room * self._style.advances[1:]).tolist(), strict=True))
+        self._scribe, self._own = scribe, hand.own_letters(scribe)
+        style = scribe.encode(hand.references)
+        if self._own:
+            self._style, self._stretch = replace(style, advances=self._own.advances), self._own.stretch
+        else:
+            # Letters that are thickened afterwards need that much more room.
+            usual = usual_advance(scribe, style)
+            room = 1 + max(0.0, hand.pen - TRAINED_PENS[1]) / usual
+            self._style = replace(style, advances=room * style.advances)
+            self._stretch = room * max(1.0, usual / WIDEST_DRAWN)
+        self.advances = dict(zip(scribe.alphabet.characters, self._style.advances[1:].tolist(), strict=True))
 
         # Marks must suit what the generator draws, which is not quite what it was shown.
         texts = [_SMALL_PROBE, _TALL_PROBE]
-        widths = [room * scribe.advances(text, self._style) for text in texts]
+        widths = [scribe.advances(text, self._style) for text in texts]
         small, tall = self._draw(texts, widths, np.random.default_rng(0), 0.0)
-        top, baseline = measure_body(small)
+        top, baseline = _measure_body(small)
         slant = measure_slant(np.hstack([tall, *hand.strips]))
         self._drawn = Nib(stroke_width([small, tall]), slant, top + HEADROOM, baseline + HEADROOM)
         self.nib = replace(self._drawn, width=max(hand.pen, THINNEST_PEN))
 
         self.advances |= {sign: self.nib.sign_width(sign) for sign in SIGNS}
-        space = self.advances[" "] = max(self.advances[" "], _NARROWEST_SPACE, 0.9 * room * usual)
+        space = self.advances[" "] = max(self.advances[" "], _NARROWEST_SPACE, 0.9 * usual_advance(scribe, self._style))
         self.advances[PEN_LIFT] = min(max(_DIGIT_PITCH + 1.5 * self.nib.width - self.advances["0"], 1.0), space / 4)
 
-    def ink(self, lines: Sequence[Line], scale: float, variation: float, rng: np.random.Generator) -> list[np.ndarray]:
+    def ink(
+        self, lines: Sequence[Line], scale: float, variation: float, rng: np.random.Generator
+    ) -> Iterator[np.ndarray]:
         """Each line as uint8 ink at `scale` times the generator's size. Its letters start MARGIN from the left."""
         texts = ["".join(letter.character for letter in line.letters) for line in lines]
         drawings = self._draw(texts, [np.array(line.widths) for line in lines], rng, _NOISE_GAIN * min(variation, 1.0))
         tones = _tones(scale, min(self.nib.width - self._drawn.width, 0.0))
-        return [
-            tones[wobble(self._finish(line, drawing, rng), self.nib.centre, scale, variation, rng)]
-            for line, drawing in zip(lines, drawings, strict=True)
-        ]
+        for line, drawing in zip(lines, drawings, strict=True):
+            yield tones[wobble(self._finish(line, drawing, rng), self.nib.centre, scale, variation, rng)]
 
     def _draw(
         self, texts: Sequence[str], widths: Sequence[np.ndarray], rng: np.random.Generator, noise_gain: float
@@ -87,7 +91,12 @@ class Inker:
         starts = [[match.start() for match in re.finditer(" +|.", text)] for text in texts]
         narrowed = [np.add.reduceat(own, at) / self._stretch for own, at in zip(widths, starts, strict=True)]
         joined = [re.sub(" +", " ", text) for text in texts]
-        drawings = self._scribe.draw_at(joined, narrowed, self._style, rng, noise_gain)
+        if not texts:
+            return iter(())
+        letters = self._scribe.spell(joined, self._style, rng, noise_gain)
+        if self._own:
+            letters = self._own.restyle(letters, " ".join(joined) + " ")
+        drawings = self._scribe.paint(letters, narrowed, self._style)
         return (_darken(_widen(drawing, self._stretch)) for drawing in drawings)
 
     def _finish(self, line: Line, drawing: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -100,6 +109,13 @@ class Inker:
             if letter.marks:
                 add_marks(ink, letter.character, letter.marks, (right - width, right), nib, rng)
         return ink
+
+
+def _measure_body(line: np.ndarray) -> tuple[float, float]:
+    """The top of the small letters of a framed line, and their baseline."""
+    profile = line.sum(axis=1, dtype=np.float64)
+    dense = np.flatnonzero(profile >= 0.45 * profile.max())
+    return float(dense[0]), float(dense[-1] + 1)
 
 
 def _widen(drawing: np.ndarray, stretch: float) -> np.ndarray:

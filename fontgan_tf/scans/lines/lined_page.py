@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fontgan_tf.errors import Message
 from fontgan_tf.ink.line_frame import PlacedInk, trim
 from fontgan_tf.ink.morphology import dilate, rim
 from fontgan_tf.ink.strokes import stroke_width
@@ -13,7 +14,7 @@ from fontgan_tf.scans.cleaning.straighten import straighten
 from fontgan_tf.scans.lines.text_lines import Word, find_lines, letter_height
 from fontgan_tf.scans.pictures import UnusableError
 
-NO_WORDS = "no handwritten words were found"
+NO_WORDS = Message("no handwritten words were found")
 
 # In letter heights: the shortest rule or underline, the shortest margin line, and the largest word image.
 _RULE_ACROSS, _RULE_DOWN, _WORD_IMAGE = 3.5, 5, (10, 2.6)
