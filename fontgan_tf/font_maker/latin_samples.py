@@ -10,6 +10,7 @@ from fontTools import agl
 from PIL import Image
 
 from fontgan_tf.errors import FontganError
+from fontgan_tf.font_maker.latin_checking import spoilt_copies
 from fontgan_tf.font_maker.samples import Samples
 from fontgan_tf.ink.glyph_frame import SIZE
 from fontgan_tf.progress import Progress, silent
@@ -69,7 +70,9 @@ def read_latin_samples(paths: Paths, progress: Progress = silent) -> Samples:
     images = np.zeros((len(cuts), SIZE, SIZE), np.uint8)
     for image, cut in zip(images, cuts, strict=True):
         image[:] = cut.draw(_USUAL_EXTENT / usual[cut.on_template], cut.centre)
-    return Samples(images, [cut.label for cut in cuts], [cut.source for cut in cuts], rejected)
+    spoilt = spoilt_copies([cut.label or "" for cut in cuts], list(images))
+    rejected += [(cuts[index].source, fault) for index, fault in sorted(spoilt.items())]
+    return Samples(images, [cut.label for cut in cuts], [cut.source for cut in cuts], rejected).without(spoilt)
 
 
 def _read(rejected: list[Rejection], path: Path, name: str, picture: Image.Image) -> list[Cut]:

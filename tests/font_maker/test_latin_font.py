@@ -14,7 +14,7 @@ import pytest
 import scan_scenes as scenes
 import uharfbuzz
 from fontTools.ttLib import TTFont
-from PIL import Image
+from PIL import Image, ImageDraw
 from scipy import ndimage, spatial
 
 from fontgan_tf import FontganError
@@ -140,6 +140,18 @@ def test_cropped_files_find_their_size_and_place(tmp_path, resized):
     assert reach["g"][0] == pytest.approx(reach["n"][0], abs=50) and reach["g"][1] < -150
     assert reach[","][1] < 0 < reach[","][0] < 150 and reach["'"][1] > 350
     assert len(font.alternates["a"]) == 1
+
+
+def test_a_copy_that_is_crossed_out_or_another_letter_is_left_out(tmp_path):
+    for name, written in {"a": "aaa", "k": "kko", "o": "ooo"}.items():
+        for number, character in enumerate(written):
+            picture = Image.fromarray(255 - latin_scenes.letter(character, 60, turn=4 * number))
+            if (name, number) == ("a", 1):
+                ImageDraw.Draw(picture).line([(70, 85), (78, 122), (88, 85), (98, 122), (108, 85), (70, 110)], 0, 5)
+            picture.save(tmp_path / f"{name}-{number}.png")
+    samples = read_latin_samples(tmp_path)
+    assert "".join(samples.labels) == "aakkooo"
+    assert [source[-7:] for source, _ in samples.rejected] == ["a-1.png", "k-2.png"]
 
 
 def test_samples_with_no_letters_are_refused():
