@@ -42,7 +42,7 @@ def spoilt_copies(labels: Sequence[str], inks: Sequence[np.ndarray]) -> dict[int
 def _described(ink: np.ndarray) -> tuple[np.ndarray, float]:
     """The shape as a vector whose product with another is their correlation, and the length of stroke for its size."""
     left, top, right, bottom = ink_box(ink) or (0, 0, 1, 1)
-    side = max(right - left, bottom - top)
+    side = round(max(right - left, bottom - top))
     square = cv2.getRectSubPix(
         np.pad(ink, side), (side * 5 // 4,) * 2, (side + (left + right) / 2, side + (top + bottom) / 2)
     )

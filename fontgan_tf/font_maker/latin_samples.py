@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -58,7 +59,7 @@ def read_latin_samples(paths: Paths, progress: Progress = silent) -> Samples:
     """
     rejected: list[Rejection] = []
     cuts: list[Cut] = []
-    for found in read_each(paths, partial(_read, rejected), rejected, progress):
+    for found in read_each(paths, partial(_read, rejected, cache(_folder_label)), rejected, progress):
         cuts += found
         if len(cuts) > MAX_SAMPLES:
             raise FontganError(f"{found[0].source}: more than the limit of {MAX_SAMPLES:,} samples for a Latin font")
@@ -75,13 +76,15 @@ def read_latin_samples(paths: Paths, progress: Progress = silent) -> Samples:
     return Samples(images, [cut.label for cut in cuts], [cut.source for cut in cuts], rejected).without(spoilt)
 
 
-def _read(rejected: list[Rejection], path: Path, name: str, picture: Image.Image) -> list[Cut]:
+def _read(
+    rejected: list[Rejection], folder_label: Callable[[Path], str | None], path: Path, name: str, picture: Image.Image
+) -> list[Cut]:
     if max(picture.size) >= _SMALLEST_TEMPLATE:
         darkness = find_paper(picture.convert("L")).darkness
         blobs = Blobs(strong(darkness))
         if page := find_template(blobs, nested_squares(blobs)):
             return read_template(darkness, page, name, rejected)
-    label = _label(path)
+    label = folder_label(path.absolute().parent) or _named(path.stem)
     if label is None:
         raise UnusableError(f"neither a template page nor named after a letter, as a.png is; {TEMPLATE_ADVICE}")
     paper = find_paper(picture)
@@ -93,10 +96,11 @@ def _read(rejected: list[Rejection], path: Path, name: str, picture: Image.Image
     return [cut]
 
 
-def _label(path: Path) -> str | None:
-    """In a folder named after a character, `1.png` is its first copy and not the digit."""
-    by_file, by_folder = _named(path.stem), _named(path.absolute().parent.name)
-    return by_folder if by_folder and (by_file is None or by_file.isdigit()) else by_file
+def _folder_label(folder: Path) -> str | None:
+    """The character that all of a folder's pictures show, whatever their numbers. A `v2` of many letters has none."""
+    label = _named(folder.name)
+    names = (_named(path.stem) for path in folder.iterdir())
+    return label if label and all(name is None or name == label or name.isdigit() for name in names) else None
 
 
 def _named(name: str) -> str | None:

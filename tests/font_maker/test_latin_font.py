@@ -128,7 +128,7 @@ def test_cropped_files_find_their_size_and_place(tmp_path, resized):
         ink = latin_scenes.letter(character, 90)
         crop = Image.fromarray(ink).crop(ink_box(ink))
         crop = crop.resize((crop.width * 100 // crop.height, 100)) if resized else crop
-        (path := tmp_path / f"{name}.png").parent.mkdir(exist_ok=True)
+        (path := tmp_path / "v2" / f"{name}.png").parent.mkdir(exist_ok=True, parents=True)
         Image.fromarray(255 - np.pad(crop, 12)).save(path)
     samples = read_latin_samples(tmp_path)
     assert sorted(samples.labels) == sorted([*names.values(), *",'é"])
