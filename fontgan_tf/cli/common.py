@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
+from fontgan_tf.errors import Message
 from fontgan_tf.files import side_file
+from fontgan_tf.translation import translated
 
 Encoding = Annotated[
     str | None, typer.Option(help="The text file's encoding, such as gbk, big5 or cp1252. Default: it is detected.")
@@ -14,7 +16,7 @@ Encoding = Annotated[
 
 def warn(*messages: str) -> None:
     for message in messages:
-        typer.echo(f"warning: {message}", err=True)
+        typer.echo(translated(Message("warning: {message}", message=message)), err=True)
 
 
 def beside(output: Path, ending: str) -> Path:

@@ -34,14 +34,17 @@ class Hand:
         self.latin, self.chinese = latin, chinese
 
     @classmethod
-    def from_samples(cls, *paths: PathLike, text: str | None = None, progress: Progress = silent) -> Self:
+    def from_samples(
+        cls, *paths: PathLike, text: str | None = None, progress: Progress = silent, fit: bool = True
+    ) -> Self:
         """The hand in some files, each of which may be in either script.
 
         Args:
             paths: Photos, scans, PDFs, filled templates and folders of pictures; a font; or what `save` wrote.
             text: What the pictures say, where the recogniser cannot be left to read them.
+            fit: Whether to fit a Latin writer's own letters now. Otherwise that waits until they are needed.
         """
-        return cls(*read_hands([Path(path) for path in paths], text, progress))
+        return cls(*read_hands([Path(path) for path in paths], text, progress, fit))
 
     @classmethod
     def from_style(cls, style: "FontStyle") -> Self:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fontgan_tf.errors import FontganError
-from fontgan_tf.files import PathLike
+from fontgan_tf.files import PathLike, check_writable
 from fontgan_tf.pages.latin.hand import LatinHand
 from fontgan_tf.pages.text.breaking import is_chinese
 from fontgan_tf.progress import Progress
@@ -21,14 +21,17 @@ _ASKED_ONE_BY_ONE = 8
 
 
 def checked_suffix(path: PathLike) -> str:
-    """The suffix of a name that a hand can be saved under."""
+    """The suffix of a name that a hand can be saved under. A file that has the name must be a saved hand itself."""
     if (suffix := Path(path).suffix.lower()) not in (LATIN_SUFFIX, CHINESE_SUFFIX):
-        raise FontganError(f"{path}: the name must end in {LATIN_SUFFIX} for Latin, or {CHINESE_SUFFIX} for Chinese")
+        raise FontganError("{path}: the name must end in .hand for Latin, or .style for Chinese", path=path)
+    check_writable(path)
+    if Path(path).exists() and not zipfile.is_zipfile(path):
+        raise FontganError("{path}: would be overwritten, but is not a saved hand; name another file", path=path)
     return suffix
 
 
 def read_hands(
-    paths: Sequence[Path], text: str | None, progress: Progress
+    paths: Sequence[Path], text: str | None, progress: Progress, fit: bool
 ) -> tuple[LatinHand | None, "ChineseHand | None"]:
     """The hand for each script: from any number of pictures, or from one font or saved file."""
     if not paths:
@@ -54,7 +57,7 @@ def read_hands(
         raise FontganError(f"{paths[0]}: only pictures need a text that says what they show")
     told = pictured[0] if len(pictured) == 1 else "chinese" if is_chinese(text or "") else "latin"
     latin, chinese = ((found[script], text if script == told else None, progress) for script in ("latin", "chinese"))
-    return _latin(*latin) if found["latin"] else None, _chinese(*chinese) if found["chinese"] else None
+    return _latin(*latin, fit) if found["latin"] else None, _chinese(*chinese) if found["chinese"] else None
 
 
 def _by_name(path: Path) -> tuple[str, str] | None:
@@ -72,11 +75,11 @@ def _by_name(path: Path) -> tuple[str, str] | None:
     return None
 
 
-def _latin(files: list[tuple[str, Path]], text: str | None, progress: Progress) -> LatinHand:
+def _latin(files: list[tuple[str, Path]], text: str | None, progress: Progress, fit: bool) -> LatinHand:
     kinds, paths = zip(*files, strict=True)
     if kinds[0] == _SAVED:
         return LatinHand.load(paths[0])
-    return LatinHand.from_samples(*paths)
+    return LatinHand.from_samples(*paths, text=text, progress=progress, fit=fit)
 
 
 def _chinese(files: list[tuple[str, Path]], text: str | None, progress: Progress) -> "ChineseHand":

@@ -7,7 +7,7 @@ from PIL import ImageColor
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike
-from fontgan_tf.ink.paper_sizes import MM_PER_INCH, PAPER_SIZES
+from fontgan_tf.ink.page_sizes import MM_PER_INCH, PAGE_SIZES
 
 Colour = tuple[int, int, int]
 
@@ -60,8 +60,8 @@ class PageSetup:
     single_line: bool = False
 
     def __post_init__(self) -> None:
-        if self.size.lower() not in PAPER_SIZES:
-            raise FontganError(f"the paper size must be one of {', '.join(PAPER_SIZES)}, not {self.size!r}")
+        if self.size.lower() not in PAGE_SIZES:
+            raise FontganError(f"the paper size must be one of {', '.join(PAGE_SIZES)}, not {self.size!r}")
         if self.paper not in self.PAPERS:
             raise FontganError(f"the paper must be one of {', '.join(self.PAPERS)}, not {self.paper!r}")
         for name, (least, most) in _LIMITS.items():
@@ -93,7 +93,7 @@ class PageSetup:
     @property
     def millimetres(self) -> tuple[float, float]:
         """The paper's width and height."""
-        return PAPER_SIZES[self.size.lower()]
+        return PAGE_SIZES[self.size.lower()]
 
     @property
     def pixels_per_mm(self) -> float:

@@ -28,7 +28,7 @@ SPECIMEN = "永我家道事起看想得没花明"
 Occurrence = tuple[str, int]
 """A hanzi, and which of the hand's ways to write it is meant."""
 
-_KEPT_PICTURES = 3000  # 48 MB
+_KEPT_PICTURES = 4000  # 64 MB
 _BOX_CORNER = 28
 
 
@@ -86,11 +86,12 @@ class ChineseHand(ABC):
 
     def pictures(self, occurrences: Sequence[Occurrence]) -> list[np.ndarray]:
         """What `draw` gives, with the latest remembered."""
-        known = self._pictures if len(self._pictures) < _KEPT_PICTURES else {}
-        if new := [each for each in dict.fromkeys(occurrences) if each not in known]:
-            known.update(zip(new, self.draw(new), strict=True))
-        self._pictures = known
-        return [known[each] for each in occurrences]
+        kept = dict(self._pictures)  # A built-in hand is shared between threads.
+        found = {each: kept.pop(each) for each in occurrences if each in kept}
+        if new := [each for each in dict.fromkeys(occurrences) if each not in found]:
+            found.update(zip(new, self.draw(new), strict=True))
+        self._pictures = dict([*kept.items(), *found.items()][-_KEPT_PICTURES:])
+        return [found[each] for each in occurrences]
 
     def centre_lines(self, occurrence: Occurrence) -> list[np.ndarray]:
         """The (n, 2) paths of the pen through a hanzi: Kai's strokes in their order, fitted to its picture."""

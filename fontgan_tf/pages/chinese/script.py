@@ -22,7 +22,7 @@ from fontgan_tf.scans.notes.habits import PageHabits
 
 _USUAL = PageHabits(size=0.62, size_spread=0.1, pitch=1.06, drift=0.04, ink=(0, 0, 0))
 # A page of sparse verse, or a crowded one, says little about how to fill another.
-_SIZES, _PITCHES, _MOST_SPREAD, _MOST_DRIFT = (0.5, 0.72), (1.03, 1.35), 0.16, 0.08
+_SIZES, _PITCHES, _MOST_SPREAD, _MOST_DRIFT = (0.5, 0.72), (1.03, 1.25), 0.16, 0.08
 _ADDED_SPREAD = 0.45  # The rest of a page's spread of sizes is in the characters themselves: 口 is small.
 _CELL_FILL, _STEADINESS_IN_CELLS = 0.72, 0.6
 _SPACING_JITTER, _PRESSURE_JITTER = 0.035, 0.06

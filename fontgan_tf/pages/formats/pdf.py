@@ -9,7 +9,7 @@ from typing import Any
 
 from fontgan_tf.files import ASSETS, atomic_file
 from fontgan_tf.files.provenance import seal
-from fontgan_tf.ink.paper_sizes import MM_PER_INCH
+from fontgan_tf.ink.page_sizes import MM_PER_INCH
 from fontgan_tf.pages.formats.packing import TEXT_SIZE, Background, as_jpeg
 from fontgan_tf.pages.page import Page, TextRun
 
