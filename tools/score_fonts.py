@@ -1,32 +1,41 @@
-"""Scores `fontgan font` from end to end on the three faces that the model never saw.
+"""Scores `fontgan font` from end to end: pictures -> the command -> a TTF -> drawn by FreeType -> the real glyphs.
 
-For each face: PNG samples -> a TTF of the test characters -> drawn again by FreeType -> compared with the real face.
-Needs `fontgan data fetch corpus` and the eval extra.
+    python tools/score_fonts.py [--samples 200] [FACE...]       # faces that the model never saw; needs the corpus
+    python tools/score_fonts.py --writers DIR [--samples 72]    # two or more writers, with hand match
 
-    python tools/score_fonts.py [--samples 200] [--no-tune] [--out DIR] [FACE...]
+DIR has a folder for each writer, of dark-on-light pictures named after their characters. The test is on characters that
+all of them wrote. A writer's samples are their other pictures, in order of path. Other options, such as --no-tune
+or --method=network, go to the command.
 """
 
 import argparse
+import subprocess
+import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from fontgan_tf import FontStyle, make_font, read_samples
+from fontgan_tf import FontStyle
 from fontgan_tf.datasets.characters import NEVER_TRAINED, REFERENCES, TEST, common3000
-from fontgan_tf.files import data_home
-from fontgan_tf.fonts.face import Face
+from fontgan_tf.datasets.fonts.fetching import open_face
+from fontgan_tf.fonts.face import HANZI, Face
 from fontgan_tf.fonts.font_file import FontFile
-from fontgan_tf.ink.glyph_frame import SIZE, Frame
+from fontgan_tf.ink.glyph_frame import SIZE, Frame, frame_glyphs
 from fontgan_tf.ink.sheets import tile
 from fontgan_tf.ink.strokes import stroke_width
+from fontgan_tf.metrics.hand_match import describe_shapes, hand_match
 from fontgan_tf.metrics.ocr import glyphs_read_right
 from fontgan_tf.metrics.similarity import ssim
+from fontgan_tf.scans.characters.labels import label_from_name
+from fontgan_tf.scans.sample_files import sample_files
 
 FACES = ("xiaowei", "longcang", "shijin")
 SAMPLE_SIZE = 256
-SHEET_COLUMNS = 15
+SHEET_COLUMNS, SHEET_GLYPHS = 15, 75
+MOST_TESTED = 80
 
 
 def write_samples(face: Face, count: int, folder: Path) -> None:
@@ -45,20 +54,22 @@ def in_drawing_frame(path: Path, characters: str, frame: Frame) -> np.ndarray:
     return images
 
 
-def score(name: str, count: int, tune: bool | None, out: Path) -> dict[str, float]:
-    face, stem = Face(data_home() / "fonts" / name), out / f"{name}-{count}"
-    write_samples(face, count, stem)
-    style = FontStyle.from_samples(read_samples(stem), tune=tune)
-    font = make_font(style, TEST)
-    font.save(path := stem.with_suffix(".ttf"))
-
-    characters, truth = face.render(TEST)
-    drawn = Face(path).render(characters)[1]
-    rows = [each[start : start + SHEET_COLUMNS] for start in range(0, 75, SHEET_COLUMNS) for each in (truth, drawn)]
-    tile(np.array(rows)).save(stem.with_suffix(".png"))
-    traced, bitmaps = style.draw("".join(each for each in characters if each not in font.redrawn))
-    before, after = bitmaps > 127, in_drawing_frame(path, traced, style.em.frame) > 127
-    return {
+def scored(
+    samples: list[Path], characters: str, truth: np.ndarray, font: Path, options: list[str]
+) -> tuple[np.ndarray, dict[str, float]]:
+    """Makes the font, and a sheet of real glyphs above made ones. Returns its glyphs and their scores."""
+    saved = font.with_suffix(".style")
+    command = "font", *samples, "-o", font, "--chars", characters, "--save-style", saved, *options
+    result = subprocess.run([sys.executable, "-m", "fontgan_tf.cli", *command], capture_output=True, encoding="utf-8")
+    if result.returncode:
+        sys.exit(result.stderr)
+    style = FontStyle.load(saved)
+    drawn = Face(font).render(characters)[1]
+    starts = range(0, min(len(characters), SHEET_GLYPHS), SHEET_COLUMNS)
+    tile([each[n : n + SHEET_COLUMNS] for n in starts for each in (truth, drawn)]).save(font.with_suffix(".png"))
+    before, after = style.draw(characters)[1] > 127, in_drawing_frame(font, characters, style.em.frame) > 127
+    return drawn, {
+        "composed": style.composer is not None,
         "SSIM": ssim(drawn, truth).mean(),
         "OCR": glyphs_read_right(drawn, characters).mean(),
         "OCR of real": glyphs_read_right(truth, characters).mean(),
@@ -67,19 +78,52 @@ def score(name: str, count: int, tune: bool | None, out: Path) -> dict[str, floa
     }
 
 
+def score_faces(names: list[str], count: int, out: Path, options: list[str]) -> Iterator[tuple[str, dict]]:
+    for name in names:
+        face, folder = open_face(name), out / f"{name}-{count}"
+        write_samples(face, count, folder)
+        yield name, scored([folder], *face.render(TEST), out / f"{name}-{count}.ttf", options)[1]
+
+
+def score_writers(folder: Path, test: str, count: int, out: Path, options: list[str]) -> Iterator[tuple[str, dict]]:
+    writers = {
+        writer.name: {path: label for path in sorted(sample_files([writer])) if (label := label_from_name(path))}
+        for writer in sorted(filter(Path.is_dir, folder.iterdir()))
+    }
+    pictures = [{label: path for path, label in labels.items()} for labels in writers.values()]
+    shared = sorted(each for each in set.intersection(set(pictures[0]), *pictures) if HANZI.match(each))
+    characters = "".join([each for each in test if each in shared] if test else shared[::3][:MOST_TESTED])
+    if len(writers) < 2 or not characters:
+        sys.exit(f"{folder}: needs two or more writers who wrote some of the same characters")
+    truths = [
+        frame_glyphs([255 - np.asarray(Image.open(each[c]).convert("L")) for c in characters]) for each in pictures
+    ]
+    shapes = describe_shapes(np.array(truths))
+    for number, (name, labels) in enumerate(writers.items()):
+        samples = [path for path, label in labels.items() if label not in characters][:count]
+        drawn, scores = scored(samples, characters, truths[number], out / f"{name}-{count}.ttf", options)
+        yield name, {"hand match": hand_match(describe_shapes(drawn), shapes, number).mean(), **scores}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("faces", nargs="*", default=FACES, metavar="FACE", help="fetched faces")
+    parser.add_argument("--writers", type=Path, metavar="DIR", help="a folder of writers, in place of faces")
+    parser.add_argument("--test", default="", metavar="TEXT", help="default: a third of what all the writers wrote")
     parser.add_argument("--samples", type=int, default=len(REFERENCES), help="how many labelled samples")
-    parser.add_argument("--tune", action=argparse.BooleanOptionalAction, help="default: from 50 samples")
-    parser.add_argument("--out", type=Path, help="keep the samples, the fonts and a sheet of real above made here")
-    options = parser.parse_args()
-    scores = []
+    parser.add_argument("--out", type=Path, help="keep the fonts, and for each a sheet of real above made glyphs")
+    given, options = parser.parse_known_args()
+    rows = []
     with tempfile.TemporaryDirectory() as scratch:
-        for name in options.faces:
-            scores.append(score(name, options.samples, options.tune, options.out or Path(scratch)))
-            print(f"{name:10}", *(f"{key} {value:.4f}" for key, value in scores[-1].items()), sep="  ", flush=True)
-    print(f"{'mean':10}", *(f"{key} {np.mean([each[key] for each in scores]):.4f}" for key in scores[0]), sep="  ")
+        (out := given.out or Path(scratch)).mkdir(parents=True, exist_ok=True)
+        if given.writers:
+            results = score_writers(given.writers, given.test, given.samples, out, options)
+        else:
+            results = score_faces(given.faces, given.samples, out, options)
+        for name, scores in results:
+            rows.append(scores)
+            print(f"{name:10}", *(f"{key} {value:.4f}" for key, value in scores.items()), sep="  ", flush=True)
+    print(f"{'mean':10}", *(f"{key} {np.mean([row[key] for row in rows]):.4f}" for key in rows[0]), sep="  ")
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
-"""Trains the judge of lost strokes in `strokes.checking`, on the network's drawings with a stroke erased.
+"""Trains the judges of lost and gained strokes in `strokes.checking`, on the network's drawings with strokes erased.
 
 The styles are open faces that are not test faces, pen writers and random ones, and no character is a held-out one.
-Needs `fontgan data fetch corpus`, and takes about two minutes. `score_stroke_check.py` measures the result.
+Needs `fontgan data fetch corpus`, and takes about four minutes. `score_stroke_check.py` measures the result.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -15,7 +16,15 @@ from fontgan_tf.datasets.fonts.fetching import open_face
 from fontgan_tf.datasets.pens.writers import PenWriter
 from fontgan_tf.fonts.face import kai
 from fontgan_tf.ink.strokes import stroke_width
-from fontgan_tf.strokes.checking import JUDGE_FILE, JUDGE_FORMAT, content_lines, judge, stroke_evidence
+from fontgan_tf.strokes.checking import (
+    JUDGE_PARTS,
+    JUDGES_FILE,
+    JUDGES_FORMAT,
+    content_lines,
+    judge,
+    stray_evidence,
+    stroke_evidence,
+)
 from fontgan_tf.strokes.edge_matching import match_edges
 from fontgan_tf.strokes.glyph_points import CentreLines, Edges, squared_distances
 
@@ -28,9 +37,10 @@ OTHER_CONTENT = ("twkai", "sans400", "serif400")
 INVENTED, CHARACTERS_EACH = 7, 125
 """There are so many pen writers, and as many random styles."""
 LEAST_ERASED = 0.6  # square stroke widths: less than this is not even a dot
-FLAGGED_SOUND = 0.015
-"""The threshold flags this share of the drawings as they came, some of which have really lost a stroke."""
-HIDDEN, EPOCHS = 64, 40
+LEFT_OUT_SHARE = 0.4
+FLAGGED_SOUND = {"lost": 0.025, "gained": 0.004}
+"""Each threshold flags this share of the drawings as they came, some of which have really lost a stroke."""
+HIDDEN, BATCH, EPOCHS = {"lost": 96, "gained": 24}, 256, 40
 
 
 def unlabelled_style(images: np.ndarray) -> FontStyle:
@@ -58,56 +68,85 @@ def without_stroke(glyph: np.ndarray, lines: CentreLines, stroke: int) -> np.nda
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5 if radius > 3.4 else 3 if radius > 1.8 else 1,) * 2)
     rest = cv2.GaussianBlur(cv2.morphologyEx(glyph * (1 - gone), cv2.MORPH_OPEN, disc), (3, 3), 0.7)
     erased = np.where(cv2.dilate(gone, np.ones((5, 5))), rest, glyph)
-    return erased if (glyph.astype(int) - erased).sum() / 255 > LEAST_ERASED * (2 * radius) ** 2 else None
+    amount = (glyph.astype(int) - erased).sum() / 255
+    return erased if amount > LEAST_ERASED * (2 * radius) ** 2 and erased.max() > 127 else None
 
 
-def drawings(rng: np.random.Generator) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
-    """Characters with their content glyphs and the network's drawings. A tenth are from other content fonts."""
+class Drawn(NamedTuple):
+    """A content glyph and its drawing, and perhaps a stroke with the drawing of the content glyph that lacks it."""
+
+    lines: CentreLines
+    content: np.ndarray
+    glyph: np.ndarray
+    left_out: tuple[int, np.ndarray] | None
+
+
+def drawings(rng: np.random.Generator) -> Iterator[Drawn]:
+    """A tenth are from other content fonts, and as many more take a skeleton's branches for strokes."""
     pool, others = [each for each in gb2312() if each not in NEVER_TRAINED], list(map(open_face, OTHER_CONTENT))
     invented = [make(seed) for seed in range(INVENTED) for make in (pen_style, FontStyle.random)]
     for style in [*map(face_style, FACES.split()), *invented]:
+        chosen = []
         for character in rng.choice(pool, CHARACTERS_EACH, replace=False).tolist():
             face = others[rng.integers(len(others))] if rng.random() < 0.1 else kai()
             for content in face.render(character)[1]:
-                yield character, content, style.source.drawer.first_try(content)
+                lines = CentreLines.of_skeleton(content) if rng.random() < 0.1 else content_lines(character, content)
+                stroke = int(rng.integers(lines.strokes.shape[1]))
+                lacking = without_stroke(content, lines, stroke) if rng.random() < LEFT_OUT_SHARE else None
+                chosen.append((lines, content, stroke, lacking))
+        contents = [each for _, content, _, lacking in chosen for each in (content, lacking) if each is not None]
+        drawn = iter(style.source.drawer.first_tries(np.array(contents)))
+        for lines, content, stroke, lacking in chosen:
+            yield Drawn(lines, content, next(drawn), None if lacking is None else (stroke, next(drawn)))
 
 
-def examples(drawn: Iterator[tuple[str, np.ndarray, np.ndarray]], rng: np.random.Generator) -> tuple[list, list]:
-    """The evidence of each drawing's strokes, and that of each erased stroke. Short strokes are erased more often."""
-    sound, lost = [], []
-    for character, content, glyph in drawn:
-        lines = CentreLines.of_skeleton(content) if rng.random() < 0.1 else content_lines(character, content)
+def examples(drawn: Iterable[Drawn], rng: np.random.Generator) -> dict[str, tuple[list, list]]:
+    """For each fault, the evidence of each sound glyph, and of each faulty stroke. Short ones are erased most often."""
+    whole, lost, plain, gained = [], [], [], []
+    for lines, content, glyph, left_out in drawn:
         edges, odds = Edges.of(content), 1 / lines.strokes.sum(axis=0, dtype=float)
         match = match_edges(edges, Edges.of(glyph), lines)
-        sound.append(stroke_evidence(match, lines, glyph))
-        for stroke in rng.choice(len(odds), min(len(odds) - 1, 3), replace=False, p=odds / odds.sum()):
-            if (erased := without_stroke(glyph, match.lines, stroke)) is not None:
-                lost.append(stroke_evidence(match_edges(edges, Edges.of(erased), lines), lines, erased)[stroke])
-    return sound, lost
+        whole.append(stroke_evidence(match, lines, glyph))
+        plain.append(stray_evidence(match, content))
+        strokes = rng.choice(len(odds), min(len(odds) - 1, 2), replace=False, p=odds / odds.sum())
+        spoilt = [(stroke, without_stroke(glyph, match.lines, stroke)) for stroke in strokes]
+        for stroke, picture in [*spoilt, left_out] if left_out else spoilt:
+            if picture is not None:
+                lost.append(stroke_evidence(match_edges(edges, Edges.of(picture), lines), lines, picture)[stroke])
+        # Beside a content glyph that lacks a stroke, the drawing has gained one.
+        if len(strokes) and (lacking := without_stroke(content, lines, strokes[0])) is not None:
+            kept = lines.strokes[:, strokes[0]] == 0
+            others = CentreLines.numbered(lines.places[kept], lines.strokes[kept].argmax(axis=1))
+            gained.append(stray_evidence(match_edges(Edges.of(lacking), match.drawn, others), lacking))
+    return {"lost": (whole, lost), "gained": (plain, gained)}
 
 
-def trained(sound: list[np.ndarray], lost: list[np.ndarray]) -> dict[str, np.ndarray]:
-    """The judge's weights, with the scaling of the evidence and the threshold folded in."""
+def trained(fault: str, sound: list, faulty: list) -> dict[str, np.ndarray]:
+    """A judge's weights, with the scaling of the evidence and the threshold folded in."""
     import keras
 
-    evidence = np.vstack([*sound, *lost])
-    is_lost, mean, spread = np.arange(len(evidence)) >= len(evidence) - len(lost), evidence.mean(0), evidence.std(0)
+    negative, positive = (np.vstack([each for each in group if each is not None]) for group in (sound, faulty))
+    evidence = np.vstack([negative, positive])
+    mean, spread = evidence.mean(axis=0), evidence.std(axis=0)
     keras.utils.set_random_seed(0)
-    model = keras.Sequential([keras.layers.Dense(HIDDEN, "relu"), keras.layers.Dense(1)])
-    rate = keras.optimizers.schedules.CosineDecay(1e-2, EPOCHS * len(evidence) // 512)
+    model = keras.Sequential([keras.layers.Dense(HIDDEN[fault], "relu"), keras.layers.Dense(1)])
+    rate = keras.optimizers.schedules.CosineDecay(1e-2, EPOCHS * len(evidence) // BATCH)
     loss = keras.losses.BinaryCrossentropy(from_logits=True)
     model.compile(keras.optimizers.AdamW(rate, weight_decay=0.1), loss, steps_per_execution=32)
-    model.fit((evidence - mean) / spread, is_lost, batch_size=512, epochs=EPOCHS, verbose=0)
+    model.fit((evidence - mean) / spread, np.arange(len(evidence)) >= len(negative), BATCH, EPOCHS, verbose=0)
     hidden, hidden_bias, out, out_bias = model.get_weights()
-    weights = {"hidden": hidden / spread[:, None], "hidden_bias": hidden_bias - mean / spread @ hidden}
-    weights |= {"out": out[:, 0], "out_bias": out_bias}
-    threshold = np.quantile([judge(strokes, weights).max() for strokes in sound], 1 - FLAGGED_SOUND)
-    return {name: array.astype(np.float32) for name, array in (weights | {"out_bias": out_bias - threshold}).items()}
+    parts = hidden / spread[:, None], hidden_bias - mean / spread @ hidden, out[:, 0], out_bias
+    weights = {f"{fault}.{name}": part.astype(np.float32) for name, part in zip(JUDGE_PARTS, parts, strict=True)}
+    doubts = [-np.inf if each is None else judge(each, fault, weights).max() for each in sound]
+    weights[f"{fault}.out_bias"] -= np.quantile(doubts, 1 - FLAGGED_SOUND[fault])
+    return weights
 
 
 def main() -> None:
-    sound, lost = examples(drawings(np.random.default_rng(0)), np.random.default_rng(1))
-    JUDGE_FORMAT.write(JUDGE_FILE, {}, trained(sound, lost))
+    judges: dict[str, np.ndarray] = {}
+    for fault, groups in examples(drawings(np.random.default_rng(0)), np.random.default_rng(1)).items():
+        judges |= trained(fault, *groups)
+    JUDGES_FORMAT.write(JUDGES_FILE, {}, judges)
 
 
 if __name__ == "__main__":

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fontgan_tf.cli.common import Encoding, beside
+from fontgan_tf.errors import Message
 from fontgan_tf.files import protecting
 from fontgan_tf.own_code import Import
 from fontgan_tf.progress import progress_bars
+from fontgan_tf.translation import translated, user_language
 
 if TYPE_CHECKING:
     from fontgan_tf.font_maker.job import Outcome
@@ -107,11 +109,16 @@ def font(
             save_style=save_style,
             format=format,
             weights=weights,
+            language=user_language(),
             beside=beside,
-            not_used=lambda source, reason: typer.echo(f"not used: {source}: {reason}", err=True),
+            not_used=_not_used,
             progress=progress,
         ).run()
     _report(outcome, output)
+
+
+def _not_used(source: str, reason: str) -> None:
+    typer.echo(translated(Message("not used: {source}: {reason}", source=source, reason=reason)), err=True)
 
 
 def _report(outcome: "Outcome", output: Path) -> None:
@@ -128,7 +135,13 @@ def _report(outcome: "Outcome", output: Path) -> None:
     if wanted := lists.get("worth_writing"):
         typer.echo(f"to improve it most, write these too: {wanted} (`fontgan template --chars` prints cells for them)")
     if missing := lists.get("missing"):
-        shown = missing[:_MAX_SHOWN] + "…" * (len(missing) > _MAX_SHOWN)
+        shown = _abridged(missing)
         typer.echo(f"missing: {shown} ({len(missing):,} that the content font lacks; try --content-font)", err=True)
+    if borrowed := lists.get("borrowed"):
+        typer.echo(f"borrowed from a bundled handwriting face, since your samples lack them: {_abridged(borrowed)}")
     if output.is_file() and (english := font.english_name(name_from(output))):
         typer.echo(f'systems that are not in Chinese list the font as "{english}"')
+
+
+def _abridged(characters: str) -> str:
+    return characters[:_MAX_SHOWN] + "…" * (len(characters) > _MAX_SHOWN)

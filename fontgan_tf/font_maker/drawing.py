@@ -60,9 +60,21 @@ class NetworkDrawer:
         """The `TYPICAL` characters."""
         return thicken(self._plain_typical, self._thickening)
 
-    def draw(self, character: str, content: np.ndarray) -> Drawing:
-        """The character from its content glyph: the first try that passes the check, or else the very first."""
-        picture = self.first_try(content)
+    def draw(self, characters: str, content: np.ndarray) -> list[Drawing]:
+        """The characters, from their content glyphs: each the first try to pass the check, or else the very first."""
+        return list(map(self._checked, characters, content, self.first_tries(content)))
+
+    def first_tries(self, content: np.ndarray) -> np.ndarray:
+        """Content glyphs in this style, unchecked."""
+        drawers, pictures = np.array(list(map(self._drawer_of, content))), np.empty_like(content)
+        for drawer in dict.fromkeys(drawers):
+            pictures[drawers == drawer] = thicken(drawer.network.draw(content[drawers == drawer]), drawer._thickening)
+        return pictures
+
+    def _drawer_of(self, content: np.ndarray) -> "NetworkDrawer":
+        return self._steady if references.edge_length(content[None])[0] > references.DENSE_EDGE else self
+
+    def _checked(self, character: str, content: np.ndarray, picture: np.ndarray) -> Drawing:
         verdict = check_drawn(character, picture, content)
         if verdict.doubt > 0:
             for other in self._other_tries(content, verdict):
@@ -70,14 +82,6 @@ class NetworkDrawer:
                 if (doubt := check_drawn(character, other, content).doubt) <= 0:
                     return Drawing(other, doubt, remade=True)
         return Drawing(picture, verdict.doubt)
-
-    def first_try(self, content: np.ndarray) -> np.ndarray:
-        """A content glyph in this style, unchecked."""
-        drawer = self._drawer_of(content)
-        return thicken(drawer.network.draw(content[None])[0], drawer._thickening)
-
-    def _drawer_of(self, content: np.ndarray) -> "NetworkDrawer":
-        return self._steady if references.edge_length(content[None])[0] > references.DENSE_EDGE else self
 
     def _other_tries(self, content: np.ndarray, verdict: Verdict) -> Iterator[np.ndarray]:
         stressed = _stressed(content, verdict.weakest)[None]

@@ -13,7 +13,6 @@ from fontgan_tf.font_maker.own_glyphs import beside_composed, beside_neighbours,
 from fontgan_tf.font_maker.references import prepare_pen
 from fontgan_tf.fonts.face import Face
 from fontgan_tf.glyphs.style import GlyphStyle
-from fontgan_tf.runtime.cores import on_every_core
 
 if TYPE_CHECKING:
     from fontgan_tf.strokes.composer import Composer
@@ -66,14 +65,11 @@ class GlyphSource:
         composer = self.composer
         made = {form: compose(composer, *form) for form in forms if composer and self.composes(form[0])}
         characters, pictures = render(dict.fromkeys(form[0] for form in forms if form not in made), content)
-        drawn = dict(zip(characters, on_every_core(self._drawn, zip(characters, pictures, strict=True)), strict=True))
+        drawn = dict(zip(characters, self.drawer.draw(characters, pictures), strict=True)) if characters else {}
+        if composer:
+            for character, drawing in drawn.items():
+                drawn[character] = drawing._replace(picture=stretched(drawing.picture, self._stretch, self.width))
         return made | {form: drawn[form[0]] for form in forms if form[0] in drawn}
-
-    def _drawn(self, content: tuple[str, np.ndarray]) -> Drawing:
-        drawing = self.drawer.draw(*content)
-        if not self.composer:
-            return drawing
-        return drawing._replace(picture=stretched(drawing.picture, self._stretch, self.width))
 
     @cached_property
     def _stretch(self) -> np.ndarray:

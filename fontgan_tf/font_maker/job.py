@@ -41,6 +41,7 @@ class FontJob:
     """The command's options, by their names there, and how it reports.
 
     Attributes:
+        language: the specimen's.
         beside: gives the path of a file that accompanies the output, from the output and the ending of its name.
         not_used: is told the name of each file, page or cell that gave no sample, and the reason.
     """
@@ -64,6 +65,7 @@ class FontJob:
     save_style: Path | None
     format: str | None
     weights: Path | None
+    language: str
     beside: Callable[[Path, str], Path]
     not_used: Callable[[str, str], None]
     progress: Progress
@@ -96,8 +98,10 @@ class FontJob:
             save_contact_sheet(shown, sheet, self.not_used)
         first = first.without(self.drop, sheet)
         if (self.tune or self.method != "auto") and (first.saved or self.random):
-            option = "be tuned" if self.tune else "take --method"
-            raise FontganError(f"{first.file or '--random'}: only a style read from labelled samples can {option}")
+            raise FontganError(
+                "{style}: only a style read from labelled samples can be tuned or take --method",
+                style=first.file or "--random",
+            )
         if self.weights and first.saved:
             raise FontganError(f"{first.file}: a saved style holds its own generator, so it takes no --weights")
         second = Sources.read(self.blend, None, self.progress) if self.blend else None
@@ -114,7 +118,7 @@ class FontJob:
             style = style.blend(self._style(second, content, method, None if self.tune else self.tune), self.share)
         font = self._save(replace(style, family=self.latin) if self.latin else style, characters, content)
         with atomic_file(specimen, SPECIMEN) as partial:
-            font.save_specimen(partial, name_from(self.output))
+            font.save_specimen(partial, name_from(self.output), self.language, self.output)
         return Outcome(font, font.lists | {"composed": font.composed}, specimen, sheet if shown else None)
 
     def _style(self, sources: Sources, content: Face, method: Method, tune: bool | None) -> FontStyle:
@@ -156,8 +160,9 @@ class FontJob:
             try:
                 FONT_STYLE.read(path, arrays=False)
             except FontganError:
-                reason = "is not a saved style, and would be overwritten; name another file"
-                raise FontganError(f"{path}: {reason}") from None
+                raise FontganError(
+                    "{path}: is not a saved style, and would be overwritten; name another file", path=path
+                ) from None
 
     def _latin_font(self, sheet: Path, specimen: Path) -> Outcome:
         from fontgan_tf.font_maker.latin import make_latin_font, read_latin_samples
@@ -166,7 +171,9 @@ class FontJob:
             raise FontganError("a Latin font is made of your own letters; print `fontgan template --chars latin`")
         for option in "content_font", "text", "tune", "latin", "blend", "save_style", "weights":
             if getattr(self, option):
-                raise FontganError(f"--{option.replace('_', '-')} is for Chinese fonts, and --chars is latin")
+                raise FontganError(
+                    "--{option} is for Chinese fonts, and --chars is latin", option=option.replace("_", "-")
+                )
         samples = read_latin_samples(self.samples, self.progress)
         save_contact_sheet(samples, sheet, self.not_used)
         kept = Sources(None, None, samples).without(self.drop, sheet).samples
@@ -174,5 +181,5 @@ class FontJob:
         font.save(self.output, self.format)
         lists = {"own": font.own, "composed": font.composed, "borrowed": font.borrowed}
         with atomic_file(specimen, SPECIMEN) as partial:
-            write_specimen(font, partial, lists, {}, name_from(self.output))
+            write_specimen(font, partial, lists, {}, name_from(self.output), self.language, self.output)
         return Outcome(font, lists, specimen, sheet)

@@ -13,6 +13,7 @@ from fontgan_tf.glyphs.network import GlyphNetwork
 from fontgan_tf.glyphs.style import GlyphStyle
 from fontgan_tf.ink.strokes import stroke_width
 from fontgan_tf.progress import Progress
+from fontgan_tf.runtime.quiet import quietly
 
 TUNED_FROM = 50
 """With this many labelled hanzi, the network is tuned by default."""
@@ -32,6 +33,8 @@ def hanzi_to_learn_from(samples: Samples) -> tuple[Samples, float, str]:
     measured = hanzi.images[:: len(hanzi) // _MEASURED_SAMPLES + 1]
     if references.edge_length(measured).max(initial=0) < _LEAST_EDGE:
         name = samples.sources[0] if len(samples) else "samples"
+        if not len(hanzi) and any(label and label.isascii() and label.isalpha() for label in samples.labels):
+            raise FontganError("{name}: letters, and no hanzi; for a Latin font, add --chars latin", name=name)
         raise FontganError(f"{name}: too little to take a style from; add a character with several strokes, as 永")
     return hanzi, stroke_width(measured), Lettering.beside(measured, UNITS_PER_PIXEL).family
 
@@ -50,7 +53,8 @@ def network_for(
     if not (tune or (tune is None and network.attends and len(pairs) >= TUNED_FROM)):
         return network
 
-    from fontgan_tf.glyphs.tuning import tune as tuned
+    with quietly():
+        from fontgan_tf.glyphs.tuning import tune as tuned
 
     targets, (characters, pictures) = hanzi.labelled(), content.render(pairs)
     return tuned(network, pictures, np.stack([targets[each] for each in characters]), seed=seed, progress=progress)

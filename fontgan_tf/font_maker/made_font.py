@@ -45,7 +45,15 @@ class MadeFont(Font):
         with protecting([*self.content.paths, *(self.base.paths if self.base else ())]):
             super().save(path, format)
 
-    def save_specimen(self, path: PathLike, default_name: str | None = None, language: str = "en") -> None:
-        """Writes a self-contained web page, in "en" or "zh", that shows the font, its suspects and its licence."""
+    def save_specimen(
+        self, path: PathLike, default_name: str | None = None, language: str = "en", saved_as: PathLike | None = None
+    ) -> None:
+        """Writes a self-contained web page that shows the font, its suspect glyphs and its licence.
+
+        Args:
+            default_name: for a font that has none.
+            language: "en" or "zh".
+            saved_as: the font's file, if it has been saved, which spares compiling it again.
+        """
         models = dict(zip(*self.content.render(self.suspects[:MAX_SHOWN_SUSPECTS]), strict=True))
-        write_specimen(self, path, self.lists, models, default_name, language)
+        write_specimen(self, path, self.lists, models, default_name, language, saved_as)

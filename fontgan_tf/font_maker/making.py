@@ -17,6 +17,7 @@ from fontgan_tf.font_maker.style import FontStyle
 from fontgan_tf.fonts.completion import check_room
 from fontgan_tf.fonts.face import HANZI, NO_NOTICE, Face, commonest_hanzi, kai
 from fontgan_tf.fonts.glyph import STANDARD_EM, UNITS_PER_EM, Glyph
+from fontgan_tf.fonts.latin.faces import BORROWED_TERMS
 from fontgan_tf.fonts.symbols import SIDE_BEARING, SPACES, STANDARD_SYMBOLS, Symbols
 from fontgan_tf.fonts.tables import checked_name
 from fontgan_tf.glyphs.character_sets import read_characters, visible
@@ -27,7 +28,7 @@ VARIED_HANZI = 300
 """So many of the commonest hanzi have alternates in a composed font."""
 COMPOSED_FORMS, MAX_FORMS = 3, 4
 WORTH_WRITING, _SUSPECTS_WORTH_WRITING = 10, 3
-_CHUNK = 32
+_CHUNK = 64
 _DRAWING = "Drawing"
 
 
@@ -174,6 +175,6 @@ def _add_notices(font: MadeFont, derived: list[str], symbols: Symbols) -> None:
     font.licence = (
         f"Made with fontgan-tf {fontgan_tf.__version__}. The generated hanzi are those of "
         f"{' and '.join(face.name for face in faces)}, changed by redrawing them in another style; the notice follows. "
-        "Borrowed letters, digits and punctuation are from the other faces in the copyright notice, changed in weight, "
-        "slant and place, under the Apache License, Version 2.0: http://www.apache.org/licenses/LICENSE-2.0\n\n"
+        "Borrowed letters, digits and punctuation are from the other faces in the copyright notice, "
+        f"{BORROWED_TERMS}\n\n"
     ) + "\n\n".join(face.notice or NO_NOTICE for face in faces)

@@ -15,8 +15,9 @@ from fontgan_tf.strokes.edge_matching import Match, match_edges
 from fontgan_tf.strokes.glyph_points import CentreLines, Edges, nearness, values_at
 from fontgan_tf.strokes.kai import has_strokes, kai_strokes
 
-JUDGE_FILE = ASSETS / "strokes" / "lost-stroke.judge"
-JUDGE_FORMAT = Format("lost stroke judge", 1, zipfile.ZIP_DEFLATED)
+JUDGES_FILE = ASSETS / "strokes" / "check.judges"
+JUDGES_FORMAT = Format("stroke judges", 1, zipfile.ZIP_DEFLATED)
+JUDGE_PARTS = ("hidden", "hidden_bias", "out", "out_bias")
 
 # Kai's centre lines serve a content glyph if this share of each lies on its ink.
 _ON_INK = 0.5
@@ -25,7 +26,7 @@ _NEAR, _WIDER = 7, 12
 # A composed stroke needs ink on this share of it, and this share of the length that shows in Kai.
 _LEAST_INKED, _LEAST_SHOWN = 0.7, 0.35
 _SPECK = 0.5  # square pen widths
-_MOST_STRAY = 3.0  # edge points in one place that belong to no stroke
+_LEAST_STRAY = 2.0  # So many unmatched edge points in one place may be a stroke.
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,9 @@ def check_drawn(character: str, glyph: np.ndarray, content: np.ndarray) -> Verdi
         return Verdict(np.inf, np.zeros((0, 2)))
     lines = content_lines(character, content)
     match = match_edges(Edges.of(content), Edges.of(glyph), lines)
-    lost = judge(stroke_evidence(match, lines, glyph), _shipped_judge())
-    return Verdict(float(max(lost.max(), stray_edge(match) - _MOST_STRAY)), lines.of_stroke(lost.argmax()))
+    lost, stray = judge(stroke_evidence(match, lines, glyph), "lost"), stray_evidence(match, content)
+    gained = -np.inf if stray is None else judge(stray, "gained").max()
+    return Verdict(float(max(lost.max(), gained)), lines.of_stroke(lost.argmax()))
 
 
 def check_composed(character: str, glyph: np.ndarray, strokes: Sequence[np.ndarray], pen_width: float) -> float:
@@ -120,20 +122,25 @@ def stroke_evidence(match: Match, lines: CentreLines, glyph: np.ndarray) -> np.n
     return np.column_stack([of_strokes, worst_spot, *sizes, of_lines, np.tile(of_glyph, (len(counts), 1))])
 
 
-def stray_edge(match: Match) -> float:
-    """The most edge points in one place that no stroke explains, less those that a stroke nearby has failed to find."""
-    places, spare = match.drawn.places, (1 - match.shares.sum(axis=0)) ** 2
-    if not len(stray := places[spare > 0.5]):
-        return 0.0
-    lacking = (1 - match.found[-1]) ** 2
-    return float((nearness(stray, places, _NEAR) @ spare - nearness(stray, match.moved, _WIDER) @ lacking / 2).max())
+def stray_evidence(match: Match, content: np.ndarray) -> np.ndarray | None:
+    """The same for the ink that is least explained, taken as a stroke that the content has lost; None if all is."""
+    places, spare = match.drawn.places, 1 - match.shares.sum(axis=0)
+    near = nearness(places[spare > 0.5], places, _NEAR)
+    amounts = near @ spare**2
+    if amounts.max(initial=0) < _LEAST_STRAY:
+        return None
+    stray = (spare > 0.5) & (near[amounts.argmax()] > 0.05)
+    lines = CentreLines.numbered(places, np.where(stray, -1, (match.shares.T @ match.strokes).argmax(axis=1)))
+    evidence = stroke_evidence(match_edges(match.drawn, match.content, lines), lines, content)
+    return np.append(evidence[0], amounts.max())
 
 
-def judge(evidence: np.ndarray, weights: Mapping[str, np.ndarray]) -> np.ndarray:
-    """For each stroke, above 0 if it is lost: a perceptron with one hidden layer, by `tools/train_stroke_check.py`."""
-    return np.maximum(evidence @ weights["hidden"] + weights["hidden_bias"], 0) @ weights["out"] + weights["out_bias"]
+def judge(evidence: np.ndarray, fault: str, judges: Mapping[str, np.ndarray] | None = None) -> np.ndarray:
+    """Above 0 for each stroke that is "lost" or "gained": a small perceptron, from `tools/train_stroke_check.py`."""
+    hidden, hidden_bias, out, out_bias = ((judges or _shipped_judges())[f"{fault}.{part}"] for part in JUDGE_PARTS)
+    return np.maximum(evidence @ hidden + hidden_bias, 0) @ out + out_bias
 
 
 @cache
-def _shipped_judge() -> dict[str, np.ndarray]:
-    return JUDGE_FORMAT.read(JUDGE_FILE)[1]
+def _shipped_judges() -> dict[str, np.ndarray]:
+    return JUDGES_FORMAT.read(JUDGES_FILE)[1]

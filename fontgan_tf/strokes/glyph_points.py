@@ -60,7 +60,7 @@ class CentreLines:
         stroke = np.repeat(np.arange(len(lines)), counts)
         shares = (np.arange(len(stroke)) - (counts.cumsum() - counts)[stroke]) / (counts - 1)[stroke]
         places = [np.interp(starts[stroke] + shares * (ends - starts)[stroke], travelled, axis) for axis in joined.T]
-        return cls._numbered(np.transpose(places), stroke)
+        return cls.numbered(np.transpose(places) - _MIDDLE, stroke)
 
     @classmethod
     def of_skeleton(cls, glyph: np.ndarray) -> "CentreLines":
@@ -77,11 +77,12 @@ class CentreLines:
         y, x = np.nonzero(branches)
         cells = np.column_stack([branches[y, x], y // _LINE_SPACING, x // _LINE_SPACING])
         cells, kept = np.unique(cells, axis=0, return_index=True)
-        return cls._numbered(np.column_stack([x, y])[kept] + 0.5, np.unique(cells[:, 0], return_inverse=True)[1])
+        return cls.numbered(np.column_stack([x, y])[kept] + 0.5 - _MIDDLE, cells[:, 0])
 
     @classmethod
-    def _numbered(cls, points: np.ndarray, stroke: np.ndarray) -> "CentreLines":
-        return cls(points.astype(np.float32) - _MIDDLE, np.eye(stroke[-1] + 1, dtype=np.float32)[stroke])
+    def numbered(cls, places: np.ndarray, numbers: np.ndarray) -> "CentreLines":
+        """With a stroke for each number that some point has, lowest first."""
+        return cls(places.astype(np.float32), (numbers[:, None] == np.unique(numbers)).astype(np.float32))
 
     def of_stroke(self, number: int | np.integer) -> np.ndarray:
         """One stroke's points, in the glyph frame."""

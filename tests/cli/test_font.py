@@ -12,6 +12,8 @@ from typer.testing import CliRunner
 
 from fontgan_tf import FontganError, FontStyle, read_samples
 from fontgan_tf.cli.main import app
+from fontgan_tf.datasets.characters import common3000
+from fontgan_tf.datasets.pens.writers import PenWriter
 from fontgan_tf.fonts.face import Face, kai
 from fontgan_tf.ink.strokes import stroke_width, thicken
 from fontgan_tf.metrics.similarity import ssim
@@ -31,15 +33,36 @@ def fontgan(*arguments):
 
 
 def test_samples_give_a_font_and_a_saved_style_gives_it_again():
-    common = ("--chars", "永和喆", "--name", "我的字")
+    common = ("--chars", "永和𠀀", "--name", "我的字")
     result = fontgan("样本", "-o", "字.ttf", "--drop", "道", "--save-style", "my.style", *common)
-    assert "2 of them from your samples" in result.stdout and "missing: 喆" in result.stderr
+    assert "2 of them from your samples" in result.stdout and "missing: 𠀀" in result.stderr
     assert Path("字.specimen.html").exists() and Path("字.samples.png").exists()
-    characters, images = Face("字.ttf").render("永和喆我家道")
+    characters, images = Face("字.ttf").render("永和𠀀我家道")
     assert characters == "永和我家"
     assert stroke_width(images) == pytest.approx(stroke_width(read_samples("样本").images), rel=0.25)
     fontgan("my.style", "-o", "again.ttf", *common)
     assert Path("again.ttf").read_bytes() == Path("字.ttf").read_bytes()
+
+
+def test_dropping_a_saved_styles_sample_has_its_character_generated():
+    fontgan("样本", "--chars", "永", "--save-style", "my.style")
+    result = fontgan("my.style", "-o", "mended.ttf", "--chars", "我", "--drop", "我", "--save-style", "mended.style")
+    assert "2 of them from your samples" in result.stdout and Path("mended.samples.png").exists()
+    assert set(FontStyle.load("mended.style").written) == set("家道")
+    assert not np.array_equal(*(Face(name).render("我")[1] for name in ("MyFont.ttf", "mended.ttf")))
+    with pytest.raises(FontganError, match="--drop 永: no sample"):
+        fontgan("my.style", "--chars", "永", "--drop", "永")
+
+
+def test_a_hand_is_composed_without_any_framework_and_the_next_characters_are_named():
+    for character, image in zip(*PenWriter(1).render(common3000()[20:44]), strict=True):
+        Image.fromarray(255 - image).save(f"{character}.png")
+    samples = map(str, Path().glob("?.png"))
+    command = [sys.executable, "-X", "importtime", "-m", "fontgan_tf.cli", "font", *samples, "--chars", "天地玄黄"]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+    assert "composed of your strokes" in result.stdout and "write these too" in result.stdout
+    assert not any(f" {name}" in result.stderr for name in ("keras", "tensorflow", "ai_edge_litert"))
+    assert "calt" in {feature.FeatureTag for feature in TTFont("MyFont.ttf")["GSUB"].table.FeatureList.FeatureRecord}
 
 
 def test_with_no_sample_the_built_in_one_is_used():
@@ -72,6 +95,10 @@ def test_a_blend_holds_nobodys_own_glyphs():
         (["样本", "-o", "broken.ttf/a.ttf"], "cannot write it"),
         (["样本", "--name", "x" * 40], "1 to 31 characters"),
         (["样本", "--drop", "9"], "no sample"),
+        (["--method", "strokes"], "no sample has a label"),
+        (["样本", "--method", "strokes", "--tune"], "for the network"),
+        (["--chars", "latin"], "fontgan template --chars latin"),
+        (["样本", "--chars", "latin", "--save-style", "a.style"], "--save-style is for Chinese fonts"),
         (["样本", "--random"], "takes no samples"),
         (["样本", "--content-font", "broken.ttf"], "broken.ttf: damaged"),
     ],

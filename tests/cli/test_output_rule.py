@@ -41,15 +41,16 @@ def quick_commands_in_an_empty_folder(tmp_path, monkeypatch):
     (tmp_path / "here").mkdir()
     monkeypatch.chdir(tmp_path / "here")
     for name, stand_in in {
-        "glyphs.samples.read_samples": lambda *_: Samples(INK, [None], ["a"]),
-        "glyphs.font_maker.make_font": lambda style, characters, **_: MadeFont({characters[0]: GLYPH}),
+        "font_maker.sources.read_samples": lambda *_: Samples(INK, [None], ["a"]),
+        "font_maker.job.make_font": lambda style, characters, **_: MadeFont({characters[0]: GLYPH}),
+        "scans.script.script_of": lambda paths: "latin",
         "scans.line_samples.read_line_samples": lambda paths: WORDS,
-        "handwriting.synthesis._images": lambda _, __, styles, *___: ((n, 0, INK[0]) for n in range(styles)),
+        "pages.synthesis._images": lambda _, __, styles, *___: ((n, 0, INK[0]) for n in range(styles)),
         "experiments.record.one_core_for_each_operation": lambda branches: None,
     }.items():
         monkeypatch.setattr(f"fontgan_tf.{name}", stand_in)
     monkeypatch.setattr(FontStyle, "from_samples", lambda *_, **__: STYLE)
-    monkeypatch.setattr(PageWriter, "_pages", lambda self, text, *_: [PAGE] * len(text.split("\f")))
+    monkeypatch.setattr(PageWriter, "_pages", lambda self, document, *_: [PAGE] * len(document.text.split("\f")))
     monkeypatch.setattr(Hand, "sheet", lambda self: Image.fromarray(INK[0]))
 
 

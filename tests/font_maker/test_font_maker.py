@@ -1,7 +1,10 @@
 """From samples to a font. A stand-in network keeps most of these quick; tests/cli/test_font.py uses the real one."""
 
+import re
 import sys
+import tomllib
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -13,10 +16,10 @@ from PIL import Image
 
 from fontgan_tf import FontganError, FontStyle, Samples, make_font, preview_font, read_samples
 from fontgan_tf.datasets.characters import common3000
-from fontgan_tf.font_maker import references
-from fontgan_tf.font_maker import style as font_style
-from fontgan_tf.font_maker.lost_strokes import worst_loss
+from fontgan_tf.font_maker import learning, specimen
+from fontgan_tf.font_maker.drawing import TYPICAL
 from fontgan_tf.font_maker.own_glyphs import beside_neighbours
+from fontgan_tf.font_maker.style_file import FONT_STYLE
 from fontgan_tf.fonts import building
 from fontgan_tf.fonts.face import Face, kai
 from fontgan_tf.fonts.glyph import STANDARD_EM
@@ -25,6 +28,7 @@ from fontgan_tf.glyphs.character_sets import read_characters
 from fontgan_tf.ink.glyph_frame import Frame, ink_box
 from fontgan_tf.ink.raster import rasterise
 from fontgan_tf.ink.strokes import stroke_width, thicken
+from fontgan_tf.scans.characters.cuts import DELIBERATE
 
 
 def pictures(text):
@@ -48,27 +52,28 @@ class Copier:
     references: np.ndarray = field(default_factory=lambda: pictures("我家"))
     spoils: str = ""
     always_spoils: str = ""
-    attends = True
+    vector: float = 0
+    attends, network = True, None
 
     @classmethod
-    def from_references(cls, images, generator=None):
+    def from_references(cls, images, network=None):
         return cls(images[:8])
 
     def with_references(self, images):
         return replace(self, references=images, spoils="")
 
     def draw(self, content):
-        bad = {image.tobytes() for image in pictures(self.spoils + self.always_spoils)}
-        return np.array([spoilt(x) if x.tobytes() in bad else x for x in content], np.uint8).reshape(content.shape)
+        bad = pictures(self.spoils + self.always_spoils)
+        return np.array([spoilt(x) if any((x >= each).all() for each in bad) else x for x in content])
 
 
 @pytest.fixture(autouse=True)
 def stand_in_network(monkeypatch):
-    monkeypatch.setattr(font_style, "_network", lambda: Copier)
+    monkeypatch.setattr(learning, "GlyphStyle", Copier)
 
 
 def copying(**options):
-    return FontStyle(Copier(**options), stroke_width(references.typical_glyphs(Copier())), "hand")
+    return FontStyle(Copier(**options), stroke_width(pictures(TYPICAL)), "hand")
 
 
 def ink(font, character):
@@ -88,12 +93,19 @@ def test_a_character_list_reads_the_same_in_any_usual_encoding(tmp_path, encodin
 
 
 def test_character_sets_by_name_and_as_text():
-    assert [len(read_characters(name)) for name in ("GB2312", "common3000")] == [6763, 3000]
+    assert [len(read_characters(name)) for name in ("GB2312", "common3000", "Big-5")] == [6763, 3000, 13051]
+    assert set("國學說龍龘") <= set(read_characters("big5"))
     assert read_characters("永\ufe0f\u200b和, ok" * 2000) == "永和,ok"
 
 
 @pytest.mark.parametrize(
-    ("source", "message"), [("常用字.txt", "常用字.txt: cannot read it"), ("gbk", "no Chinese"), ("", "no Chinese")]
+    ("source", "message"),
+    [
+        ("常用字.txt", "常用字.txt: cannot read it"),
+        ("gbk", "no Chinese"),
+        ("", "no Chinese"),
+        ("latin", "make_latin_font"),
+    ],
 )
 def test_a_mistyped_character_set_is_not_taken_for_text(source, message):
     with pytest.raises(FontganError, match=message):
@@ -102,27 +114,20 @@ def test_a_mistyped_character_set_is_not_taken_for_text(source, message):
 
 def test_a_font_has_its_characters_symbols_and_notices_and_names_what_is_missing():
     stages = []
-    font = make_font(copying(), "永和喆あ😀", progress=lambda *report: stages.append(report))
+    font = make_font(copying(), "永和𠀀あ😀", progress=lambda *report: stages.append(report))
     assert set(font.glyphs) == set("永和あ" + STANDARD_SYMBOLS)
-    assert font.missing == "喆😀"
+    assert font.missing == "𠀀😀"
     assert differs(ink(font, "永"), pictures("永")[0]) < 0.08
     assert "Arphic" in font.copyright and kai().notice in font.licence and "Apache" in font.licence
     assert stages == [("Drawing", 0, 2), ("Drawing", 2, 2)]
-    with pytest.raises(FontganError, match="has none of these characters: 喆"):
-        make_font(copying(), "喆")
+    with pytest.raises(FontganError, match="has none of these characters: 𠀀"):
+        make_font(copying(), "𠀀")
 
 
 def test_another_content_font_brings_its_characters_and_notice(tmp_path):
     font = make_font(copying(), "國永", content_font=write_font(tmp_path / "tc.ttf", "國學"))
     assert "國" in font.glyphs and font.missing == "永"
     assert "Free to use" in font.licence and "Arphic" not in font.licence + font.copyright
-
-
-def test_lost_strokes_count_but_weight_and_size_do_not():
-    content = pictures("事重真")
-    smaller = np.stack([Frame(0.8, 10, 15).apply(image) for image in content])
-    assert worst_loss(spoilt(content), content).min() > 11
-    assert max(worst_loss(other, content).max() for other in (thicken(content, 1.5), smaller)) < 6
 
 
 def test_spoilt_glyphs_are_redrawn_and_the_rest_listed_as_text(tmp_path):
@@ -133,6 +138,19 @@ def test_spoilt_glyphs_are_redrawn_and_the_rest_listed_as_text(tmp_path):
     page = BeautifulSoup((tmp_path / "page.html").read_text("utf-8"), "html.parser")
     assert page.h1.text == "<script>" and page.script is None
     assert [pair.text for pair in page.select(".pair")] == ["重"]
+    assert font.worth_writing[0] == "重" and len(font.worth_writing) == 10
+
+
+def test_the_specimen_has_all_its_words_in_each_language(tmp_path):
+    words = tomllib.loads(Path(specimen.__file__).with_suffix(".toml").read_text("utf-8"))
+    assert words["en"].keys() == words["zh"].keys()
+    font = make_font(copying(always_spoils="重"), "重😀")
+    font.save_specimen(tmp_path / "page.html", language="zh")
+    page = BeautifulSoup((tmp_path / "page.html").read_text("utf-8"), "html.parser")
+    assert page.html["lang"] == "zh" and "缺字：1 个" in page.text
+    assert not re.search("[A-Za-z]", "".join(each.text for each in page.select("h2, .note")))
+    with pytest.raises(FontganError, match="one of en, zh; got 'fr'"):
+        font.save_specimen(tmp_path / "page.html", language="fr")
 
 
 def test_a_style_that_spoils_dense_characters_draws_them_from_plainer_references():
@@ -161,10 +179,10 @@ def test_a_thin_pen_is_thickened_for_the_network_only():
 
 def test_own_glyphs_go_in_unless_switched_off():
     mirrored = pictures("我永")[:, :, ::-1]
-    style = copying().with_own_glyphs(Samples(mirrored, ["我", "喆"], ["a", "b"]))
+    style = copying().with_own_glyphs(Samples(mirrored, ["我", "𠀀"], ["a", "b"]))
     font, plain = make_font(style, "我和"), make_font(style.with_own_glyphs(None), "我和")
-    assert (font.own, plain.own, "喆" in plain.glyphs) == ("我喆", "", False)
-    assert differs(ink(font, "喆"), mirrored[1]) < 0.08
+    assert (font.own, plain.own, "𠀀" in plain.glyphs) == ("我𠀀", "", False)
+    assert differs(ink(font, "𠀀"), mirrored[1]) < 0.08
     assert differs(ink(plain, "我"), pictures("我")[0]) < 0.08 < 0.8 < differs(ink(font, "我"), pictures("我")[0])
 
 
@@ -184,6 +202,22 @@ def test_a_font_among_the_samples_is_completed(tmp_path):
     assert Face(tmp_path / "whole.ttf").drawn("我家永A。") == "我家永A。"
 
 
+def test_a_new_drawing_mends_a_completed_fonts_glyph_and_a_cut_from_a_page_does_not(tmp_path):
+    partial = read_samples(write_font(tmp_path / "part.ttf", "我家道"))
+    drawn = Samples(pictures("我家")[:, :, ::-1], ["我", "家"], ["我.png", "page.jpg"], trust=[DELIBERATE, 0.9])
+    font = make_font(FontStyle.from_samples(drawn + partial), "永")
+    assert font.own == "我"
+    font.save(tmp_path / "whole.ttf")
+    mended, kept = Face(tmp_path / "whole.ttf").render("我家")[1]
+    assert differs(kept, partial.labelled()["家"]) < 0.2 < 0.8 < differs(mended, partial.labelled()["我"])
+
+
+def test_a_later_drawing_replaces_an_earlier_one():
+    first, later = samples_of("永"), replace(samples_of("永"), images=pictures("永")[:, :, ::-1])
+    for style in copying().with_own_glyphs(first + later), copying().with_own_glyphs(first).with_own_glyphs(later):
+        assert differs(ink(make_font(style, "永"), "永"), later.images[0]) < 0.3
+
+
 def flagged(path, flags):
     with editing(write_font(path, "我家道")) as font:
         font["OS/2"].fsType = flags
@@ -200,7 +234,7 @@ def test_a_restricted_font_gives_its_style_but_never_its_glyphs(tmp_path, monkey
     assert make_font(style.with_own_glyphs(None), "我").own == ""
     monkeypatch.setattr(Copier, "pack", lambda _: ({}, {}), raising=False)
     style.with_own_glyphs(replace(samples_of("永"), font=style.base)).save(tmp_path / "my.style")
-    assert font_style.FONT_STYLE.read(tmp_path / "my.style")[0]["own"] == "永"
+    assert FONT_STYLE.read(tmp_path / "my.style")[0]["own"] == "永"
 
 
 @pytest.mark.parametrize(("flags", "editable"), [(0x4, False), (0x8, True)])
@@ -217,7 +251,7 @@ def test_a_font_that_would_have_too_many_glyphs_is_refused_before_drawing(tmp_pa
     with pytest.raises(FontganError, match=r"part\.ttf: has 4 glyphs, and \d+ more would pass the limit"):
         make_font(style, "我永和", progress=lambda *report: stages.append(report))
     assert not stages
-    assert make_font(style, "我永喆").to_bytes()
+    assert make_font(style, "我永𠀀").to_bytes()
 
 
 def test_a_face_of_a_collection_is_chosen_wherever_a_font_is_given(tmp_path):
@@ -248,9 +282,9 @@ def test_punctuation_and_dropped_samples_are_no_references():
     assert len(FontStyle.from_samples(samples).network.references) == 2
 
 
-@pytest.mark.parametrize("text", ["一", "，A"])
-def test_samples_that_show_no_style_are_refused(text):
-    with pytest.raises(FontganError, match="too little to take a style from"):
+@pytest.mark.parametrize(("text", "message"), [("一", "too little"), ("，", "too little"), ("，A", "--chars latin")])
+def test_samples_that_show_no_style_are_refused(text, message):
+    with pytest.raises(FontganError, match=message):
         FontStyle.from_samples(samples_of(text))
 
 
@@ -266,8 +300,8 @@ def test_tuning_is_on_from_fifty_labelled_samples(monkeypatch):
 
 
 def test_a_preview_has_only_its_text_as_the_font_will_and_never_reads_it_as_a_file(tmp_path):
-    preview, font = preview_font(copying(), "永，a\n喆永"), make_font(copying(), "永和")
-    assert set(preview.glyphs) == set("永，a ") and preview.missing == "喆"
+    preview, font = preview_font(copying(), "永，a\n𠀀永"), make_font(copying(), "永和")
+    assert set(preview.glyphs) == set("永，a ") and preview.missing == "𠀀"
     assert all(np.array_equal(preview.glyphs[c].outline.points, font.glyphs[c].outline.points) for c in "永，a")
     (path := tmp_path / "list.txt").write_text("和", "utf-8")
     assert set(preview_font(copying(), str(path)).glyphs) == set(f"{path} ")
