@@ -3,12 +3,14 @@
 As a script it takes the steps of some presets, on either back end, and saves them in a folder.
 """
 
+import gc
 import os
 import subprocess
 import sys
 from dataclasses import asdict, replace
 from importlib.metadata import version
 from pathlib import Path
+from types import MappingProxyType
 from unittest import mock
 
 import keras
@@ -26,12 +28,14 @@ from fontgan_tf.glyphs.style import GlyphStyle
 from fontgan_tf.glyphs.tuning import TuningBatches, TuningObjective
 from fontgan_tf.handwriting.mobilenet_blocks import SMALL_BLOCKS
 from fontgan_tf.handwriting.paper import backbones
-from fontgan_tf.handwriting.paper.presets import BACKBONES, PaperConfig
+from fontgan_tf.handwriting.paper.presets import BACKBONES, PaperWordConfig
 from fontgan_tf.handwriting.recipes import make_recipe
+from fontgan_tf.ops.losses import l1
 from fontgan_tf.storage.structure import built, named_weights
 from fontgan_tf.storage.weights import stored_copy
+from fontgan_tf.training.backend import precision
 from fontgan_tf.training.loop import Recipe
-from fontgan_tf.training.step import precision
+from fontgan_tf.training.objective import Network, Objective
 
 _GLYPH_PAPER = {"size": 32, "width": 4, "blocks": 1, "style_size": 3, "batch": 2}
 _GLYPH_FEWSHOT = {"channels": 12, "attention_size": 8, "style_size": 4, "blocks": 1}
@@ -50,11 +54,14 @@ _FEWER_BLOCKS = tuple(SMALL_BLOCKS[index] for index in (0, 1, 3, 4, 8))
 _FULL_SIZE = {
     **{f"font {name}": preset.config for name, preset in PRESETS.items()},
     **{f"handwriting {name}": config for name, config in CONFIGS.items()},
-    **{f"handwriting paper {name}": replace(CONFIGS["paper"], backbone=name) for name in BACKBONES},
+    # A backbone meets the rest only through its features, so each is stepped once: `quick` has the one with ECA.
+    "handwriting paper": replace(CONFIGS["paper"], backbone="vgg16"),
 }
 TINY = {name: replace(config, **_SIZES[type(config)]) for name, config in _FULL_SIZE.items()}
+_WHOLE = {name: config.backbone for name, config in TINY.items() if isinstance(config, PaperWordConfig)}
+_ALONE = {f"handwriting backbone {name}": name for name in BACKBONES if name not in _WHOLE.values()}
 EVERY_PRESET = [*TINY, "tuning"]
-OF_BACKBONES = [name for name, config in TINY.items() if isinstance(config, PaperConfig)]
+OF_BACKBONES = [*_WHOLE, *_ALONE]
 
 _STEP, _PROGRESS = 6000, 0.5  # Every network is due, and every loss has come in.
 _UNOPTIMISED = (
@@ -85,7 +92,33 @@ def case_of(preset):
     return next(name for name in TINY if form(name) == form(preset)) if preset in TINY else preset
 
 
+class BackboneAlone(Objective):
+    """A backbone that learns random features of random words. It is its own source of batches."""
+
+    tables = MappingProxyType({})
+
+    def __init__(self, backbone):
+        super().__init__()
+        self.generator = backbones.make_backbone(backbone, _WORDS["backbone_width"])
+
+    @staticmethod
+    def draw(rng):
+        return {"words": rng.random((8, 32, 64, 1), np.float32), "wanted": rng.random((8, 1, 2, 8), np.float32)}
+
+    def networks(self):
+        return {"generator": Network([self.generator], 1e-3, (0.5, 0.999))}
+
+    def schedule(self, step, progress):
+        return {"rate": 1.0, "weight": 1.0}
+
+    def call(self, batch, scalars):
+        features = self.generator(batch["words"], training=True)
+        return {"generator": {"loss": scalars["weight"] * l1(features, batch["wanted"])}}
+
+
 def tiny_recipe(case):
+    if case in _ALONE:
+        return Recipe(case, {}, lambda: BackboneAlone(_ALONE[case]), BackboneAlone, 1)
     if case == "tuning":
         generator, test = built(FewShotGenerator(**_GLYPH_FEWSHOT)), fifty_test()
         seed_weights(dict(sorted(named_weights(generator).items())))
@@ -95,7 +128,7 @@ def tiny_recipe(case):
     (product, preset, *_), config = case.split(), TINY[case]
     if product == "font":
         return glyph_recipe(preset, tiny_corpus(), config)
-    corpus, origin = WordSource().load("paper" if isinstance(config, PaperConfig) else "lines")
+    corpus, origin = WordSource().load("paper" if isinstance(config, PaperWordConfig) else "lines")
     return make_recipe(preset, config, corpus, origin)
 
 
@@ -110,12 +143,12 @@ def outcome(step, batches, doubled=None):
 
     `doubled` names a scalar of the schedule to get wrong.
     """
-    state, knobs = step.optimiser.state, step.objective.schedule(_STEP, _PROGRESS)
+    state, scalars = step.optimiser.state, step.objective.schedule(_STEP, _PROGRESS)
     assert step.optimiser.due(_STEP) == tuple(step.optimiser.networks)
     if doubled:
-        knobs[doubled] *= 2
+        scalars[doubled] *= 2
     before = {key: np.array(variable.numpy()) for key, variable in state.items()}
-    with mock.patch.object(type(step.objective), "schedule", return_value=knobs):
+    with mock.patch.object(type(step.objective), "schedule", return_value=scalars):
         log = step(batches.draw(np.random.default_rng(1)), _STEP, _PROGRESS)
     step.synchronise()
     changes = {key: variable.numpy() - before[key] for key, variable in state.items()}
@@ -142,6 +175,7 @@ def follow_tensorflows_arithmetic():
 
 
 def save_outcomes(folder, cases):
+    gc.disable()  # Nearly all that tracing makes lasts until the end.
     backend = keras.backend.backend()
     if backend == "jax":
         follow_tensorflows_arithmetic()
@@ -199,3 +233,4 @@ def assert_agrees_with_jax(folder, preset):
 
 if __name__ == "__main__":
     save_outcomes(Path(sys.argv[1]), sys.argv[2:])
+    gc.freeze()  # or the exit would go over it all
