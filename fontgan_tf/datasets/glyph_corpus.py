@@ -7,13 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from fontgan_tf.datasets.fonts.font_table import NAMED_SETS, FaceRecord, is_fetched
+from fontgan_tf.datasets.fonts.font_table import NAMED_SETS, FaceRecord
 from fontgan_tf.datasets.fonts.glyph_bundle import read_bundle
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike
 from fontgan_tf.progress import Progress, silent
-
-__all__ = ["FaceRecord", "GlyphCorpus", "is_fetched", "load_corpus"]
 
 
 @dataclass(frozen=True, eq=False)

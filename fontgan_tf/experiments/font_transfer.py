@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fontgan_tf import command
+from fontgan_tf.datasets import bundled, glyph_corpus
+from fontgan_tf.datasets.fonts.font_table import is_fetched
 from fontgan_tf.errors import FontganError
 from fontgan_tf.experiments import options
 from fontgan_tf.experiments.record import output_folder
@@ -172,16 +174,13 @@ def _config(preset: str, start_from: str | None, settings: list[str] | None) -> 
 def _recipe(
     preset: str, fonts: Path | None, data: str | None, start_from: str | None, config: GlyphConfig, progress: Progress
 ) -> "Recipe":
-    from fontgan_tf.datasets.bundled import quick_corpus
-    from fontgan_tf.datasets.glyph_corpus import is_fetched, load_corpus
-
     if fonts and data:
         raise FontganError("--fonts and --data both name the training data; give only one")
     source = fonts or data or PRESETS[preset].data
     if preset == "quick" and not (fonts or data or is_fetched(PRESETS[preset].data)):
         typer.echo("Training on the small bundled set; `fontgan data fetch fifty` gets the full one.")
         source = BUNDLED
-    corpus = quick_corpus() if source == BUNDLED else load_corpus(source, progress)
+    corpus = bundled.quick_corpus() if source == BUNDLED else glyph_corpus.load_corpus(source, progress)
     with quietly():
         from fontgan_tf.glyphs.recipes import glyph_recipe
     return glyph_recipe(preset, corpus, config, start_from=start_from)

@@ -94,7 +94,7 @@ def write_config(folder: Path, experiment: str, model: Mapping[str, Any], *, rep
     with quietly():
         from keras import backend
 
-    from fontgan_tf.training.devices import describe_hardware
+    from fontgan_tf.training.backend import describe_hardware
 
     if replace or not (folder / "config.json").exists():
         installed = {d.name.lower(): d.version for name in _LIBRARIES for d in metadata.distributions(name=name)}

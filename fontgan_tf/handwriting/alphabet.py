@@ -54,7 +54,3 @@ class Alphabet:
         for row, text in zip(ids, texts, strict=True):
             row[: len(text)] = [self.ids[character] for character in text]
         return ids
-
-    def decode(self, ids: Sequence[int] | np.ndarray) -> str:
-        """The text of one row of ids."""
-        return "".join(self.characters[index - 1] for index in ids if index != PAD)

@@ -1,7 +1,6 @@
 """Either generator behind one interface, for scoring and for sample sheets: references of a corpus in, ink out."""
 
 from collections.abc import Sequence
-from typing import Protocol
 
 import numpy as np
 from keras import ops
@@ -21,16 +20,6 @@ _WORDS_AT_ONCE, _LENGTH_STEP = LINE_WORDS, 4  # Few distinct shapes, since JAX c
 _VISIBLE = 32
 
 
-class Imitator(Protocol):
-    frame: Frame
-
-    def words(self, texts: Sequence[str], corpus: WordCorpus, references: np.ndarray) -> list[np.ndarray]:
-        """Each text as a uint8 word in the corpus's frame, in the hand of the words `references`."""
-
-    def line(self, texts: Sequence[str], corpus: WordCorpus, references: np.ndarray) -> np.ndarray:
-        """The same texts as one line."""
-
-
 class PaperImitator:
     frame: Frame = "paper"
 
@@ -40,6 +29,7 @@ class PaperImitator:
         self._write = compiled(lambda ids, style: generator.write(ids, ops.repeat(style, _WORDS_AT_ONCE, 0)), generator)
 
     def words(self, texts: Sequence[str], corpus: WordCorpus, references: np.ndarray) -> list[np.ndarray]:
+        """Each text as a uint8 word in the corpus's frame, in the hand of the words `references`."""
         generator, words = self._generator, []
         shown = np.resize(references, max(generator.references, 2))
         style = self._encode(np.stack([_to_width(corpus.ink(word), generator.reference_width) for word in shown]))
@@ -52,6 +42,7 @@ class PaperImitator:
         return words
 
     def line(self, texts: Sequence[str], corpus: WordCorpus, references: np.ndarray) -> np.ndarray:
+        """The same texts as one line."""
         return join_words(self.words(texts, corpus, references))
 
 
@@ -72,6 +63,9 @@ class LineImitator:
     def _draw(self, texts: Sequence[str], corpus: WordCorpus, references: np.ndarray) -> list[np.ndarray]:
         gaps = corpus.gaps[references]
         return self._scribe.draw(texts, pack_strips(map(corpus.ink, references), gaps[gaps != NO_GAP].tolist()))
+
+
+Imitator = PaperImitator | LineImitator
 
 
 def imitator_of(generator: PaperGenerator | LineGenerator) -> Imitator:

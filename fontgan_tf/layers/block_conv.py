@@ -3,14 +3,12 @@
 import numpy as np
 from keras import layers, ops
 
-from fontgan_tf.layers.configured import serializable
 from fontgan_tf.ops.pixels import depth_to_space, space_to_depth
 from fontgan_tf.ops.tensor import Tensor
 
 _BLOCK = 4
 
 
-@serializable
 class BlockConv(layers.Conv2D):
     """`Conv2D` with stride 1, padding "same" and an odd kernel of up to 9, on images whose sides are multiples of 4.
 

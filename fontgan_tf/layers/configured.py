@@ -11,6 +11,7 @@ from fontgan_tf.ops.tensor import Shape
 from fontgan_tf.storage.structure import built
 
 serializable = keras.saving.register_keras_serializable("fontgan_tf")
+"""For the public classes. Their parts need none, since a constructor makes those again."""
 
 
 def _output_spec(layer: keras.Layer, *args: Any, **kwargs: Any) -> Any:

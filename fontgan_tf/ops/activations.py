@@ -1,12 +1,10 @@
 """Activations that Keras lacks."""
 
-import keras
 from keras import ops
 
 from fontgan_tf.ops.tensor import Tensor
 
 
-@keras.saving.register_keras_serializable("fontgan_tf")
 def plain_silu(x: Tensor) -> Tensor:
     """SiLU without TensorFlow's custom gradient, about which a SavedModel would warn each time it is loaded."""
     return x * ops.sigmoid(x)

@@ -21,9 +21,8 @@ from fontgan_tf.ops.tensor import Tensor
 from fontgan_tf.progress import Progress, silent
 from fontgan_tf.storage.weights import save_model
 from fontgan_tf.training import cluster
-from fontgan_tf.training.backend import precision, step_class
+from fontgan_tf.training.backend import best_policy, describe_hardware, precision, step_class
 from fontgan_tf.training.checkpoint import Position, restore_state, save_checkpoint, stored_identity, stored_position
-from fontgan_tf.training.devices import best_policy, describe_hardware
 from fontgan_tf.training.monitor import Monitor
 from fontgan_tf.training.objective import Batches, Objective
 from fontgan_tf.training.run_folder import CHECKPOINT, GENERATOR, LOG, claimed
@@ -40,7 +39,7 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Recipe:
-    """What to train. `glyph_recipe` makes one, and `train` has an example.
+    """What to train. `glyph_recipe` makes one, as in the example of `train`.
 
     Attributes:
         preset: Its name, which the weights record.

@@ -9,7 +9,6 @@ import tensorflow as tf
 from fontgan_tf.errors import FontganError
 from fontgan_tf.ops.tensor import Tensor
 from fontgan_tf.training import cluster
-from fontgan_tf.training.devices import first_gpu
 from fontgan_tf.training.objective import Batches, Losses, Objective, Tensors
 from fontgan_tf.training.optimiser import Gradients
 from fontgan_tf.training.step import Due, Step, step_log
@@ -24,12 +23,12 @@ class TensorFlowStep(Step):
     Each device takes an equal part of the batch and makes the same update from the mean of their gradients.
 
     Args:
-        xla: By default only on a GPU. On a CPU it gains nothing, and slows depthwise convolutions many times.
+        xla: For a GPU. On a CPU it gains nothing, and slows depthwise convolutions many times.
         strategy: By default one device.
     """
 
     def __init__(
-        self, make_objective: Callable[[], Objective], batches: Batches, xla: bool | None = None, strategy: Any = None
+        self, make_objective: Callable[[], Objective], batches: Batches, xla: bool = False, strategy: Any = None
     ) -> None:
         self._strategy = strategy or tf.distribute.get_strategy()
         self.devices = self._strategy.num_replicas_in_sync
@@ -39,7 +38,7 @@ class TensorFlowStep(Step):
             self.tables = self._strategy.run(tf.function(_copied), (self.tables,))
         # The exchange of gradients lies between these two, outside XLA.
         self._gradients, self._apply = self._differentiate, self.optimiser.apply
-        if first_gpu() is not None if xla is None else xla:
+        if xla:
             self._gradients, self._apply = (
                 tf.function(f, jit_compile=True, autograph=False) for f in (self._gradients, self._apply)
             )

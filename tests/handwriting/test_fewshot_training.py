@@ -48,7 +48,7 @@ def test_a_strip_shows_its_text_at_its_widths_in_one_training_hand(batches, seed
             lefts = np.flatnonzero(np.isin(places, corpus.starts))
             words = np.searchsorted(corpus.starts, places[lefts])
             right = lefts[-1] + corpus.widths[words[-1]]
-            assert Alphabet().decode(ids) == " ".join(corpus.texts[words])
+            assert np.array_equal(ids, Alphabet().encode([" ".join(corpus.texts[words])], TINY.longest)[0])
             assert set(corpus.writers[words]) == {np.unique(corpus.writers)[batch["writers"][style]]}
             assert set(corpus.splits[words]) == {"train"} and right * stretch <= 246.01
             if strip == 0:

@@ -33,7 +33,6 @@ def tiny():
 def test_alphabet_pads_and_names_what_it_lacks():
     alphabet = Alphabet("ab")
     assert alphabet.encode(["ba", "a"], 3).tolist() == [[2, 1, 0], [1, 0, 0]]
-    assert alphabet.decode([2, 1, 0]) == "ba"
     with pytest.raises(FontganError, match="'c'"):
         alphabet.encode(["abc"])
 

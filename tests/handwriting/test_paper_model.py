@@ -65,7 +65,7 @@ def test_backbones_have_the_published_sizes():
     assert (vgg(INK).shape, mobile(INK).shape) == ((2, 1, 1, 512), (2, 1, 1, 576))
     assert vgg.count_params() == 14_714_688 - 2 * 9 * 64
     assert mobile.count_params() == 939_120 - 2 * 9 * 16
-    assert keras.saving.deserialize_keras_object(keras.saving.serialize_keras_object(mobile)).blocks[0].attention
+    assert MobileNetV3.from_config(mobile.get_config()).blocks[0].attention
 
 
 def test_a_word_is_the_same_whatever_its_padding():
@@ -144,9 +144,7 @@ def test_a_batch_pairs_real_words_with_their_text_and_writer(batches):
     words = np.searchsorted(corpus.starts, batch["places"][..., 0])
     assert set(corpus.splits) == {"train"}
     assert (corpus.writers[words] == np.unique(corpus.writers)[batch["writers"], None]).all()
-    assert [make_generator(TINY).alphabet.decode(ids) for ids in batch["real_ids"]] == corpus.texts[
-        words[:, 0]
-    ].tolist()
+    assert np.array_equal(batch["real_ids"], make_generator(TINY).alphabet.encode(corpus.texts[words[:, 0]], 4))
     assert np.array_equal(batch["fake_ids"] > 0, batch["real_ids"] > 0)
     shown, word = batches.tables["columns"][batch["places"][0, 1]].T, corpus.ink(words[0, 1])
     assert np.array_equal(shown[:, : word.shape[1]], word) and not shown[:, word.shape[1] :].any()

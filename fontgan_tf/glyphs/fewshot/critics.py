@@ -5,7 +5,7 @@ from typing import Any
 import keras
 from keras import layers, ops
 
-from fontgan_tf.layers.configured import Composite, serializable
+from fontgan_tf.layers.configured import Composite
 from fontgan_tf.layers.patch_critic import PatchCritic
 from fontgan_tf.layers.unit_norm import UnitConv, UnitDense
 from fontgan_tf.ops.activations import unit_leaky_relu
@@ -29,7 +29,6 @@ def _through(convs: list[UnitConv], x: Tensor) -> Tensor:
     return x
 
 
-@serializable
 class FaceCritic(Composite):
     """Scores a glyph's patches, knowing the content glyph and which of `faces` it is meant to be from."""
 
@@ -42,7 +41,6 @@ class FaceCritic(Composite):
         return self.patches(_centred(ops.concatenate([glyphs, content], -1)), self.embedding(faces))
 
 
-@serializable
 class Recogniser(Composite):
     """Names a glyph's character. Returns float32 logits, and feature maps for a perceptual loss."""
 
@@ -60,7 +58,6 @@ class Recogniser(Composite):
         return ops.cast(self.classes(summary), "float32") * _LOGIT_GAIN, features
 
 
-@serializable
 class Aligner(Composite):
     """Finds a smooth flow that moves a true glyph's strokes onto a generated glyph's.
 

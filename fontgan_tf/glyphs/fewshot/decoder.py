@@ -6,7 +6,7 @@ from keras import layers, ops
 
 from fontgan_tf.glyphs.fewshot.encoders import CELLS, linear_conv, relu_conv
 from fontgan_tf.layers.adain import AdaIN
-from fontgan_tf.layers.configured import Composite, serializable
+from fontgan_tf.layers.configured import Composite
 from fontgan_tf.ops.pixels import depth_to_space
 from fontgan_tf.ops.tensor import Tensor
 
@@ -15,7 +15,6 @@ _BLOCKS_PER_ATTENTION = 2
 _BACKGROUND_LOGIT = -1.5  # an untrained decoder draws little ink
 
 
-@serializable
 class StyledBlock(Composite):
     """A pre-activation residual block whose normalisations are AdaIN."""
 
@@ -31,7 +30,6 @@ class StyledBlock(Composite):
         return x + change
 
 
-@serializable
 class ReferenceAttention(Composite):
     """Lets each content cell borrow detail from the cells of its style's references."""
 
@@ -65,7 +63,6 @@ class ReferenceAttention(Composite):
         return x + ops.reshape(detail, (-1, CELLS, CELLS, x.shape[-1]))
 
 
-@serializable
 class Decoder(Composite):
     """Content codes and their styles -> ink logits (N, 128, 128, 1), in float32."""
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from keras import layers, ops
 
-from fontgan_tf.layers.configured import Composite, serializable
+from fontgan_tf.layers.configured import Composite
 from fontgan_tf.layers.instance_norm import InstanceNorm
 from fontgan_tf.ops.pixels import space_to_depth
 from fontgan_tf.ops.tensor import Tensor
@@ -22,7 +22,6 @@ def relu_conv(filters: int, size: int = 3, stride: int = 1) -> layers.Conv2D:
     return layers.Conv2D(filters, size, stride, "same", activation="relu", kernel_initializer="he_normal")
 
 
-@serializable
 class ContentEncoder(Composite):
     """Three convolutions and residual blocks, instance-normalised so that little of the glyph's own style is left."""
 
@@ -43,7 +42,6 @@ class ContentEncoder(Composite):
         return self.norm(x)
 
 
-@serializable
 class StyleEncoder(Composite):
     """Describes each reference by its cells and by one summary; `posterior` turns summaries into a style."""
 

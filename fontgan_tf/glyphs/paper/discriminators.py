@@ -5,13 +5,12 @@ from typing import Any
 from keras import ops
 
 from fontgan_tf.glyphs.paper.parts import INK_RANGE, gan_conv
-from fontgan_tf.layers.configured import Composite, serializable
+from fontgan_tf.layers.configured import Composite
 from fontgan_tf.ops.tensor import Tensor
 
 _SLOPE = 0.2
 
 
-@serializable
 class DomainDiscriminator(Composite):
     """Tells a domain's real glyphs from generated ones, patch by patch, at `scales` sizes that halve in turn.
 
@@ -36,7 +35,6 @@ class DomainDiscriminator(Composite):
         return scores
 
 
-@serializable
 class ContentDiscriminator(Composite):
     """Tells the content code of an input glyph from that of a generated one: D^c in Eq. 1."""
 

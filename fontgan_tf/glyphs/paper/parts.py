@@ -6,7 +6,7 @@ from keras import initializers, layers, ops
 
 from fontgan_tf.layers.adain import AdaIN
 from fontgan_tf.layers.block_conv import BlockConv
-from fontgan_tf.layers.configured import Composite, serializable
+from fontgan_tf.layers.configured import Composite
 from fontgan_tf.layers.instance_norm import InstanceNorm
 from fontgan_tf.ops.tensor import Tensor
 
@@ -25,7 +25,6 @@ def gan_conv(filters: int, size: int, stride: int = 1, he: bool = False, **optio
     return _conv(filters, size, stride, kernel_initializer=initializer, **options)
 
 
-@serializable
 class ResidualBlock(Composite):
     """Two 3 x 3 convolutions, each followed by instance normalisation, or by AdaIN, given its initializer."""
 
@@ -42,7 +41,6 @@ class ResidualBlock(Composite):
         return x + self.norms[1](self.convs[1](change), *given)
 
 
-@serializable
 class PaperContentEncoder(Composite):
     """Three normalised convolutions, then residual blocks. The last block is `shared`, if one is given."""
 
@@ -61,7 +59,6 @@ class PaperContentEncoder(Composite):
         return x
 
 
-@serializable
 class PaperStyleEncoder(Composite):
     """A glyph -> the float32 mean and log variance of its style code. Normalising would remove the style."""
 
@@ -78,7 +75,6 @@ class PaperStyleEncoder(Composite):
         return mean, log_variance
 
 
-@serializable
 class PaperDecoder(Composite):
     """An MLP, AdaIN blocks and two transposed convolutions. The first block is `shared`, if one is given.
 

@@ -5,7 +5,7 @@ from typing import Any
 import keras
 from keras import ops
 
-from fontgan_tf.layers.configured import Composite, serializable
+from fontgan_tf.layers.configured import Composite
 from fontgan_tf.layers.patch_critic import PatchCritic
 from fontgan_tf.layers.unit_norm import UnitConv, UnitDense
 from fontgan_tf.ops.activations import unit_leaky_relu
@@ -28,7 +28,6 @@ def _centred(ink: Tensor) -> Tensor:
     return ink * 3 - 0.3
 
 
-@serializable
 class WriterEmbedder(Composite):
     """A strip's hand as a float32 vector of `size` entries, with a root mean square of 1."""
 
@@ -47,7 +46,6 @@ class WriterEmbedder(Composite):
         return rms_normalise(ops.cast(self.embed(hidden), "float32"))
 
 
-@serializable
 class StripReader(Composite):
     """A convolutional recogniser: CTC logits for every 4 columns, and the three feature maps that lead to them."""
 
@@ -75,7 +73,6 @@ class StripReader(Composite):
         return ops.cast(self.head(rms_normalise(x[:, 0])), "float32") * _READER_LOGIT_GAIN, features
 
 
-@serializable
 class StripCritic(Composite):
     """Scores whether a strip's patches are real writing in the hand of a `WriterEmbedder`'s vector."""
 

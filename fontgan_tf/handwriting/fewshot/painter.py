@@ -8,7 +8,7 @@ from keras import ops
 
 from fontgan_tf.handwriting.fewshot.widths import SLOTS
 from fontgan_tf.ink.line_frame import HEIGHT
-from fontgan_tf.layers.configured import Composite, serializable
+from fontgan_tf.layers.configured import Composite
 from fontgan_tf.layers.film import FiLM
 from fontgan_tf.ops.activations import plain_silu
 from fontgan_tf.ops.pixels import depth_to_space
@@ -23,7 +23,6 @@ def _convolution(filters: int, initializer: str) -> keras.layers.Conv2D:
     return keras.layers.Conv2D(filters, 3, padding="same", kernel_initializer=initializer)
 
 
-@serializable
 class StyledResidual(Composite):
     """A residual block of two convolutions, each after a FiLM."""
 
@@ -39,7 +38,6 @@ class StyledResidual(Composite):
         return x + y
 
 
-@serializable
 class Painter(Composite):
     """Lays the characters out in columns and decodes those to ink logits.
 

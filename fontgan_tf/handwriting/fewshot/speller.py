@@ -6,7 +6,7 @@ import keras
 from keras import ops
 
 from fontgan_tf.handwriting.alphabet import PAD
-from fontgan_tf.layers.configured import Composite, serializable
+from fontgan_tf.layers.configured import Composite
 from fontgan_tf.layers.transformer_block import TransformerBlock
 from fontgan_tf.ops.normalisation import rms_normalise
 from fontgan_tf.ops.tensor import Tensor
@@ -16,7 +16,6 @@ _DISTANCE_PENALTY = 0.5  # In place of absolute positions, so that a text may be
 _MASKED = -1e4
 
 
-@serializable
 class Speller(Composite):
     """One vector for each character, given the characters near it and the style's memory."""
 

@@ -7,7 +7,7 @@ from keras import ops
 
 from fontgan_tf.handwriting.mobilenet_blocks import SMALL_BLOCKS, STEM_FILTERS
 from fontgan_tf.ink.line_frame import HEIGHT, STRIP_WIDTH
-from fontgan_tf.layers.configured import Composite, serializable
+from fontgan_tf.layers.configured import Composite
 from fontgan_tf.layers.eca import ECA
 from fontgan_tf.layers.transformer_block import TransformerBlock
 from fontgan_tf.ops.normalisation import rms_normalise
@@ -17,7 +17,6 @@ _IMAGE_AXES = (1, 2, 3)
 _INK_GAIN = 4.0  # Ink is sparse; this brings a strip to about unit variance.
 
 
-@serializable
 class Bottleneck(Composite):
     """Block `index` of MobileNetV3-Small, normalised by image so that it keeps no batch statistics.
 
@@ -41,7 +40,6 @@ class Bottleneck(Composite):
         return x + y if self.stride == 1 and x.shape[-1] == y.shape[-1] else y
 
 
-@serializable
 class StripEncoder(Composite):
     """Reference strips in, a memory with a vector for each stretch of each strip and one style vector out."""
 

@@ -7,7 +7,7 @@ from keras import ops
 
 from fontgan_tf.handwriting.alphabet import PAD
 from fontgan_tf.handwriting.fewshot.windows import COLUMN
-from fontgan_tf.layers.configured import Composite, serializable
+from fontgan_tf.layers.configured import Composite
 from fontgan_tf.ops.tensor import Tensor
 
 SLOTS = 3
@@ -19,7 +19,6 @@ _TABLE_GAIN = 4.0  # Each row is rarely updated, so it learns faster than the st
 _EDGE_SOFTNESS = 1.2
 
 
-@serializable
 class CharacterWidths(Composite):
     """Each character's advance in pixels. It depends on the character and the style alone, not on its neighbours."""
 

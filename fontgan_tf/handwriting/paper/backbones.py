@@ -8,7 +8,7 @@ from keras import layers, ops
 from fontgan_tf.errors import FontganError
 from fontgan_tf.handwriting.mobilenet_blocks import SMALL_BLOCKS, STEM_FILTERS
 from fontgan_tf.handwriting.paper.presets import BACKBONES
-from fontgan_tf.layers.configured import Composite, serializable
+from fontgan_tf.layers.configured import Composite
 from fontgan_tf.layers.eca import ECA
 from fontgan_tf.ops.tensor import Shape, Tensor
 
@@ -25,7 +25,6 @@ def _channels(count: float) -> int:
     return rounded + 8 if rounded < 0.9 * count else rounded
 
 
-@serializable
 class VGG16(Composite):
     """The 13 convolutions of VGG16 (Simonyan and Zisserman, 2015), with `width` times their filters."""
 
@@ -47,7 +46,6 @@ class VGG16(Composite):
         return x
 
 
-@serializable
 class SqueezeExcite(Composite):
     """Gates each channel from all channels' means, through a bottleneck a quarter as wide (the paper's Figure 1)."""
 
@@ -59,7 +57,6 @@ class SqueezeExcite(Composite):
         return x * self.excite(self.squeeze(ops.mean(x, (1, 2))))[:, None, None]
 
 
-@serializable
 class NormedConv(Composite):
     """Convolution, batch normalisation and activation. Without `filters` the convolution is depthwise."""
 
@@ -78,7 +75,6 @@ class NormedConv(Composite):
         return self.activation(self.norm(self.conv(x), training=training))
 
 
-@serializable
 class Bneck(Composite):
     """Block `index` of MobileNetV3-Small (Figure 2). Some blocks are gated, by ECA or squeeze-and-excitation."""
 
@@ -97,7 +93,6 @@ class Bneck(Composite):
         return x + y if self.stride == 1 and x.shape[-1] == y.shape[-1] else y
 
 
-@serializable
 class MobileNetV3(Composite):
     """MobileNetV3-Small (Howard et al., 2019) without its classifier, with `width` times its filters."""
 

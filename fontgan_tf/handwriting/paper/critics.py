@@ -6,7 +6,7 @@ from keras import layers, ops
 
 from fontgan_tf.handwriting.paper.backbones import MOMENTUM, NormedConv
 from fontgan_tf.handwriting.paper.decoder import column_mask
-from fontgan_tf.layers.configured import Composite, serializable
+from fontgan_tf.layers.configured import Composite
 from fontgan_tf.layers.spectral_norm import SpectralNorm
 from fontgan_tf.ops.tensor import Tensor
 
@@ -22,7 +22,6 @@ def _spectral_conv(filters: int, kernel: int) -> SpectralNorm:
     return SpectralNorm(layers.Conv2D(filters, kernel, padding="same"))
 
 
-@serializable
 class CriticBlock(Composite):
     """BigGAN's residual discriminator block (Brock et al., 2019). The first takes pixels, so no ReLU leads it."""
 
@@ -40,7 +39,6 @@ class CriticBlock(Composite):
         return self.shortcut(ops.average_pool(x, 2, 2), training=training) + ops.average_pool(y, 2, 2)
 
 
-@serializable
 class WordCritic(Composite):
     """Residual blocks, a sum over the word, and `outputs` scores: one for the discriminator, or one for each writer."""
 
@@ -57,7 +55,6 @@ class WordCritic(Composite):
         return ops.cast(self.head(pooled, training=training), "float32")
 
 
-@serializable
 class WordRecogniser(Composite):
     """The seven convolutions of CRNN (Shi et al., 2017), without its recurrent layers: logits for each 4 columns."""
 

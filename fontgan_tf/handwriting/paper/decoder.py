@@ -5,7 +5,7 @@ from typing import Any
 from keras import initializers, layers, ops
 
 from fontgan_tf.layers.adain import AdaIN
-from fontgan_tf.layers.configured import Composite, serializable
+from fontgan_tf.layers.configured import Composite
 from fontgan_tf.ops.tensor import Tensor
 
 _ROWS, _COLUMNS = 4, 2  # of the feature map that one character starts as
@@ -32,7 +32,6 @@ def word_norm(x: Tensor, inside: Tensor) -> Tensor:
     return ops.cast(centred * (ops.rsqrt(mean(ops.square(centred)) + _EPSILON) * inside), x.dtype)
 
 
-@serializable
 class WordDecoder(Composite):
     """Two residual blocks of `width` filters, three doublings of the size that halve them, and a 7 x 7 convolution.
 

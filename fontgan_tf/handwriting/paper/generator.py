@@ -17,7 +17,6 @@ SIZES = ("backbone", "backbone_width", "width", "heads", "depth", "references", 
 """The arguments of `PaperGenerator` that a preset sets."""
 
 
-@serializable
 class WordStyleEncoder(Composite):
     """Reference words (N, K, 32, W, 1) -> the style feature sequence (N, K x W / 32, width)."""
 

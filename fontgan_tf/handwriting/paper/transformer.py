@@ -5,7 +5,7 @@ from typing import Any
 
 from keras import layers, ops
 
-from fontgan_tf.layers.configured import Composite, serializable
+from fontgan_tf.layers.configured import Composite
 from fontgan_tf.ops.tensor import Tensor
 
 Dropout = Callable[[Tensor], Tensor]
@@ -18,7 +18,6 @@ def no_dropout(x: Tensor) -> Tensor:
     return x
 
 
-@serializable
 class DotProductAttention(Composite):
     """Multi-head attention. Keras's own layer draws its dropout itself."""
 
@@ -39,7 +38,6 @@ class DotProductAttention(Composite):
         return self.out(ops.einsum("nhqk,nkhd->nqhd", shares, self.value(memory)))
 
 
-@serializable
 class PreNormBlock(Composite):
     """Self-attention, attention to a memory if `cross`, and a feed-forward layer as wide as the block."""
 
@@ -61,7 +59,6 @@ class PreNormBlock(Composite):
         return x + dropout(self.down(dropout(self.up(self.feed_norm(x)))))
 
 
-@serializable
 class PreNormTransformer(Composite):
     """An encoder or, with `cross`, a decoder."""
 

@@ -12,7 +12,7 @@ import numpy as np
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike, atomic_file
 from fontgan_tf.fonts.face import KAI_FILE, kai
-from fontgan_tf.ink.paper_sizes import MM_PER_INCH, PAPER_SIZES
+from fontgan_tf.ink.page_sizes import MM_PER_INCH, PAGE_SIZES
 from fontgan_tf.scans.template import cell_list, layout
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ def new_pdf(path: PathLike, paper: str) -> Iterator[tuple["Canvas", tuple[float,
         raise FontganError(f"the paper is {' or '.join(_PAPERS)}, not {paper!r}")
     if not str(path).lower().endswith(".pdf"):
         raise FontganError(f"{path}: the template is a PDF; end the name with .pdf")
-    width, height = PAPER_SIZES[paper.lower()]
+    width, height = PAGE_SIZES[paper.lower()]
     with atomic_file(path) as partial:
         canvas = Canvas(str(partial), (width * POINTS_PER_MM, height * POINTS_PER_MM), invariant=True)
         canvas.setTitle("fontgan template")
