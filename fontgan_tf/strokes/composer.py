@@ -49,7 +49,7 @@ class Composer:
     def from_samples(cls, characters: Iterable[str], images: Iterable[np.ndarray]) -> "Composer":
         """Learns from uint8 glyph `images` of the `characters`, which may repeat.
 
-        Blank images and characters whose strokes are not known are left out.
+        Blank images and characters whose strokes are not known are left out, as are any beyond `MAX_STROKES`.
         """
         samples = [sample for sample in zip(characters, images, strict=True) if has_strokes(sample[0])]
         return cls(fit_samples([character for character, _ in samples], [image for _, image in samples]))
@@ -103,6 +103,6 @@ class Composer:
             array = arrays[name]
             if (array.dtype.kind, array.shape) != form or not (np.abs(array) < 4 * SIZE).all():
                 raise ValueError(f"the strokes' {name} has the wrong form, or is out of range")
-        fields = {name: np.split(arrays[name], bounds[:-1]) for name in _STROKE_FIELDS}
+        fields: dict[str, Any] = {name: np.split(arrays[name], bounds[:-1]) for name in _STROKE_FIELDS}
         fields |= {name: np.abs(arrays[name]).tolist() for name in _SAMPLE_FIELDS}
         return cls([Fit(each, **{name: fields[name][row] for name in fields}) for row, each in enumerate(characters)])

@@ -87,10 +87,10 @@ class Contacts:
         at_risk = wanting > -_SAFE
         wanting, normals, give = wanting[at_risk], self.normals[at_risk, None], self.give[at_risk]
         # How far each mode of each stroke, along x and along y, goes towards keeping each rule.
-        effects = np.zeros((len(wanting), len(strokes), len(_MODES)), complex)
+        modes = np.zeros((len(wanting), len(strokes), len(_MODES)), complex)
         for points, towards in ((self.points[at_risk], normals), (self.places[at_risk].round().astype(int), -normals)):
-            effects[np.arange(len(points)), points // POINTS] += _MODES.T[points % POINTS] * towards
-        effects = effects.reshape(len(wanting), len(strokes) * len(_MODES)).view(float)
+            modes[np.arange(len(points)), points // POINTS] += _MODES.T[points % POINTS] * towards
+        effects = modes.reshape(len(wanting), len(strokes) * len(_MODES)).view(float)
         moves = np.zeros(effects.shape[1])
         for _ in range(_ROUNDS):
             broken = effects @ moves < wanting

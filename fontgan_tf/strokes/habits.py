@@ -19,6 +19,7 @@ from fontgan_tf.strokes.lines import travelled, turns
 _FLAW_SPAN = 1.2  # pixels: a stroke whose flaw is this much above the median has a doubt of 1
 _UNSURPRISING = 1.3  # times the median distance of a stroke's form from the usual one
 _TREMOR = 2.7  # times its flaw: a stroke's wiggles that are shorter than this come of the fit, not of the pen
+_FLAW_RANGE = (1, 2.5)  # pixels: from the best of fits to a poor one
 _PLAIN_TURN = 2.0  # radians: a stroke that turns more in all has finer detail, and is smoothed less
 _NOISE = 0.5  # how much one copy of a stroke varies, beside 1 for the habit
 _CONTEXT = 0.55  # the share of a habit that depends on the run before a stroke, and on the run after it
@@ -79,7 +80,7 @@ class Habits:
         self.layout = Layout(shapes, [fit.shape for fit in fits], self.traits.size / (1 + doubts))
         lengths = travelled(np.concatenate([fit.shape for fit in fits]))
         winding = np.maximum(turns(np.concatenate(shapes)).sum(axis=1) / _PLAIN_TURN, 1)
-        moves = _steadied(self.layout.residuals, lengths * (winding / (_TREMOR * flaws.clip(1, 2.5)))[:, None])
+        moves = _steadied(self.layout.residuals, lengths * (winding / (_TREMOR * flaws.clip(*_FLAW_RANGE)))[:, None])
         shifts = moves.mean(axis=1)
         forms = (moves - shifts[:, None]) / self.traits.size[:, None]
         self.written = Departures(shifts, forms, np.concatenate([fit.widths for fit in fits]) - 1)

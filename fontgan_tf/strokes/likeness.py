@@ -48,12 +48,12 @@ class Traits:
         span = size + size[following] + np.abs(ways[:, 1:]) / 2
         move = [_MOVE * ways / span, _PROPORTION * np.log(size[following] / size)]
         last = following == np.arange(len(shape))
-        return cls(
-            _vectors(form), _vectors(move), _vectors([_PLACE * (centres - SIZE / 2 * (1 + 1j))]), last, size[:, 0]
-        )
+        place = [_PLACE * (centres - SIZE / 2 * (1 + 1j))]
+        return cls(_vectors(form), _vectors(move), _vectors(place), last, size[:, 0])
 
     @classmethod
     def joined(cls, parts: Sequence["Traits"]) -> "Traits":
+        """Several characters' traits, laid out for `unlikeness` to run over them quickly."""
         arrays = (np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls))
         return cls(*map(np.asfortranarray, arrays))
 
@@ -74,6 +74,7 @@ class Likeness:
 
     @classmethod
     def between(cls, wanted: Traits, written: Traits) -> "Likeness":
+        """`wanted` is of one character. A character's beginning is like another's, and so is its end."""
         form, place, move = (_bell(getattr(wanted, name), getattr(written, name)) for name in ("form", "place", "move"))
         move *= ~written.last
         before, after = np.zeros_like(form), np.zeros_like(form)

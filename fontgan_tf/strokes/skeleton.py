@@ -10,8 +10,9 @@ from fontgan_tf.ink.strokes import stroke_width
 from fontgan_tf.strokes.lines import TINY, unit
 
 _CELL = 3  # pixels: the skeleton's pixels in one cell become one point
+_PIXEL_LENGTH = 1.1  # of line for each of them, on average over directions
 _INKED, _FAINTEST = 0.45, 0.4  # Ink is darker than the first share of the darkest nearby, taken as at least the second.
-_SPECK = 0.8  # squared pen widths
+_SPECK, _SPECK_SHARE = 0.8, 0.02  # A blot is no stroke if under this many squared pen widths and this share of the ink.
 _NEARBY = np.ones((9, 9), np.uint8)
 
 
@@ -45,9 +46,10 @@ class Skeleton:
         ink /= np.maximum(cv2.dilate(ink, _NEARBY), _FAINTEST)
         pen_width = stroke_width(plain)
         _, blots, measures, _ = cv2.connectedComponentsWithStats((ink > _INKED).view(np.uint8))
-        kept = measures[:, cv2.CC_STAT_AREA] > min(_SPECK * pen_width**2, measures[1:, cv2.CC_STAT_AREA].sum() / 50)
+        areas = measures[:, cv2.CC_STAT_AREA]
+        kept = areas > min(_SPECK * pen_width**2, _SPECK_SHARE * areas[1:].sum())
         kept[0] = False
-        thin = skeletonize(kept[blots])
+        thin = skeletonize(kept[blots.astype(np.intp)])
         y, x = np.nonzero(thin)
         pixels, line = x + 0.5 + 1j * (y + 0.5), thin.astype(np.float32)
 
@@ -63,7 +65,7 @@ class Skeleton:
         cells = np.unique(y // _CELL * image.shape[1] + x // _CELL, return_inverse=True)[1]
         counts = np.bincount(cells)
         points, axes = ((np.bincount(cells, z.real) + 1j * np.bincount(cells, z.imag)) / counts for z in (pixels, axes))
-        return cls(plain, pen_width, points, counts * 1.1, axes, tips, headings)
+        return cls(plain, pen_width, points, counts * _PIXEL_LENGTH, axes, tips, headings)
 
     def darkness(self, points: np.ndarray) -> np.ndarray:
         """The ink, from 0 to 1, at complex points."""

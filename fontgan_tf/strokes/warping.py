@@ -1,6 +1,6 @@
 """Moving a character's strokes onto a skeleton: soft matches and a Gaussian-process warp, from coarse to fine.
 
-It is coherent point drift (Myronenko and Song, 2010), with matches that also weigh direction and that each side must
+It is coherent point drift (CPD), with matches that also weigh direction and that each side must
 share out (Sinkhorn's scaling), and with the ends of strokes drawn to the skeleton's tips.
 """
 
@@ -48,20 +48,15 @@ def warp(shape: np.ndarray, skeleton: Skeleton, stiffness: float) -> np.ndarray:
     ends, outward = np.flatnonzero(first | last), np.tile([-1, 1], len(shape))
     ink = _ink_side(skeleton.points, skeleton.axes)
     tips = _ink_side(skeleton.tips, skeleton.headings)
-    masses = (skeleton.lengths / skeleton.lengths.sum()).astype(np.float32)
+    masses = (len(start) * skeleton.lengths / skeleton.lengths.sum()).astype(np.float32)
+    slack = _SLACK * stiffness**1.5
 
     moved, system = start, np.empty_like(covariance)
     for sigma in np.geomspace(_COARSEST, _FINEST, _ROUNDS):
         tangents = moved[after] - moved[before]
         lengths, tangents = np.abs(tangents) + 1, unit(tangents)
         share = (lengths / lengths.mean()).astype(np.float32)
-        sums = _matches(
-            _stroke_side(moved, tangents**2, sigma, _TURN_COST),
-            ink,
-            share,
-            masses * len(start),
-            _SLACK * stiffness**1.5,
-        )
+        sums = _matches(_stroke_side(moved, tangents**2, sigma, _TURN_COST), ink, share, masses, slack)
         if len(tips):
             side = _stroke_side(moved[ends], tangents[ends] * outward, sigma + _TIP_REACH, _TIP_TURN_COST)
             sums[ends] += _TIP_WEIGHT * _matches(side, tips, 1, 1, _TIP_SLACK)

@@ -101,9 +101,8 @@ def _joins(habits: Habits, cover: Cover, strokes: np.ndarray, pen_width: float) 
 def _strayed(strokes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     chances = rng.standard_normal((len(strokes) + 1, 4)).clip(-2, 2).view(complex)
     (across, down), turns, shifts = _STRAY * chances[0], _STROKE_STRAY * chances[1:, :1], _SHIFT_STRAY * chances[1:, 1:]
-    return (
-        strokes + across * strokes.real + down * strokes.imag + turns * (strokes - strokes[:, [POINTS // 2]]) + shifts
-    )
+    turned = turns * (strokes - strokes[:, [POINTS // 2]])
+    return strokes + across * strokes.real + down * strokes.imag + turned + shifts
 
 
 def _towards_pieces(written: Departures, forecast: Forecast, cover: Cover) -> np.ndarray:
