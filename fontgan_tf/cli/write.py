@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fontgan_tf.cli.common import Encoding, beside, warn
-from fontgan_tf.errors import FontganError
+from fontgan_tf.errors import FontganError, Message
 from fontgan_tf.files import atomic_file, check_writable, protecting, read_text
 from fontgan_tf.progress import Progress, progress_bars
+from fontgan_tf.translation import translated
 
 if TYPE_CHECKING:
     from fontgan_tf.pages.hand import Hand
@@ -99,7 +100,6 @@ def write(
     saver_for(output, setup)
     for path in save_hand or ():
         checked_suffix(path)
-        check_writable(path)
     document = Document.read(text_file, encoding) if text_file else Document(text or "")
     document = checked(document.reflowed() if reflow else document, sheet_for(setup))
     transcript = _as_file(sample_text) if sample_text else None
@@ -143,13 +143,23 @@ def _report(written: "Written", output: Path) -> None:
     from fontgan_tf.pages.latin.spelling import describe
 
     first, last = written.files[0], written.files[-1]
-    typer.echo(f"Wrote {written.pages} page{'s' * (written.pages > 1)}: {first}" + f" to {last}" * (last != first))
+    if written.pages == 1:
+        _say(Message("Wrote 1 page: {first}", first=first))
+    elif first == last:
+        _say(Message("Wrote {count} pages: {first}", count=written.pages, first=first))
+    else:
+        _say(Message("Wrote {count} pages: {first} to {last}", count=written.pages, first=first, last=last))
     if written.non_commercial:
-        typer.echo("The weights that wrote its Latin were trained on IAM, and are for non-commercial research only.")
+        _say(Message("The weights that wrote its Latin were trained on IAM, and are for non-commercial research only."))
     if output.suffix.lower() != ".pdf" and (other := page_file(output, written.pages + 1)).exists():
-        warn(f"{other} was there before, and is not a page of this text")
+        warn(Message("{path} was there before, and is not a page of this text", path=other))
     if written.unwritable:
-        warn(f"an empty box stands for each of these, which the hand cannot write: {describe(written.unwritable)}")
+        listed = describe(written.unwritable)
+        warn(Message("an empty box stands for each of these, which the hand cannot write: {listed}", listed=listed))
+
+
+def _say(message: Message) -> None:
+    typer.echo(translated(message))
 
 
 def _save_references(hand: "Hand", output: Path) -> None:
@@ -158,7 +168,9 @@ def _save_references(hand: "Hand", output: Path) -> None:
     sheet = beside(output, REFERENCES_SHEET)
     with atomic_file(sheet, REFERENCES_SHEET) as partial:
         hand.sheet().save(partial)
-    typer.echo(f"What the hand was taken from: {sheet}")
+    _say(Message("What the hand was taken from: {path}", path=sheet))
+    if hand.latin and not hand.latin.has_own_letters:
+        _say(Message("Too few Latin words could be read to use the writer's own letters; --sample-text would help."))
 
 
 def synth(

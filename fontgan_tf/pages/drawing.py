@@ -45,8 +45,8 @@ def _drawings(
     zoom = sheet.unit * sheet.setup.pixels_per_mm
     batches: dict[tuple[Script, float], list[tuple[int, list[Word]]]] = defaultdict(list)
     for row, line in enumerate(lines):
-        for script, run in groupby(line.words, lambda word: word.script):
-            batches[script, line.scale].append((row, list(run)))
+        for script, words in groupby(line.words, lambda word: word.script):
+            batches[script, line.scale].append((row, list(words)))
     for (script, scale), batch in batches.items():
         for (row, run), drawings in zip(batch, script.ink([run for _, run in batch], zoom * scale), strict=True):
             yield from ((row, run[0].left, drawing) for drawing in drawings)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike, check_writable
-from fontgan_tf.pages.latin.hand import LatinHand
+from fontgan_tf.pages.latin.hand import HAND, LatinHand
 from fontgan_tf.pages.text.breaking import is_chinese
 from fontgan_tf.progress import Progress
 
@@ -25,8 +25,10 @@ def checked_suffix(path: PathLike) -> str:
     if (suffix := Path(path).suffix.lower()) not in (LATIN_SUFFIX, CHINESE_SUFFIX):
         raise FontganError("{path}: the name must end in .hand for Latin, or .style for Chinese", path=path)
     check_writable(path)
-    if Path(path).exists() and not zipfile.is_zipfile(path):
-        raise FontganError("{path}: would be overwritten, but is not a saved hand; name another file", path=path)
+    if Path(path).exists():
+        from fontgan_tf.font_maker.style_file import FONT_STYLE
+
+        (HAND if suffix == LATIN_SUFFIX else FONT_STYLE).read(path, arrays=False)
     return suffix
 
 

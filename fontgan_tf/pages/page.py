@@ -116,13 +116,13 @@ class Page:
 
     def _scanned(self, picture: np.ndarray) -> np.ndarray:
         height, width = picture.shape[:2]
-        rng = np.random.default_rng(zlib.crc32(self.ink))
+        rng = np.random.default_rng(zlib.crc32(self.ink.tobytes()))
         skew = cv2.getRotationMatrix2D((width / 2, height / 2), rng.uniform(-_SCAN_SKEW, _SCAN_SKEW), 1)
         picture = cv2.warpAffine(picture, skew, (width, height), borderMode=cv2.BORDER_REPLICATE)
         picture = cv2.GaussianBlur(picture, (0, 0), _SCAN_BLUR * self.setup.pixels_per_mm)
         # The light is kept in bytes, with 200 for full, so that it can be brighter than that too.
         shading = 200 * _SCAN_TINT * rng.normal(1, _SCAN_SHADING, (4, 3, 1))
         light = cv2.resize(np.rint(shading).astype(np.uint8), (width, height), interpolation=cv2.INTER_CUBIC)
-        grain = np.rint(rng.normal(0, 200 * _SCAN_GRAIN, (_GRAIN_TILE,) * 2)).astype(np.int8)
-        grain = cv2.copyMakeBorder(grain, 0, height, 0, width, cv2.BORDER_WRAP)[:height, :width]
+        tile = np.rint(rng.normal(0, 200 * _SCAN_GRAIN, (_GRAIN_TILE,) * 2)).astype(np.int8)
+        grain = cv2.copyMakeBorder(tile, 0, height, 0, width, cv2.BORDER_WRAP)[:height, :width]
         return cv2.multiply(picture, cv2.add(light, cv2.merge([grain] * 3), dtype=cv2.CV_8U), scale=1 / 200)

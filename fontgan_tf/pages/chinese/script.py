@@ -23,6 +23,7 @@ from fontgan_tf.scans.notes.habits import PageHabits
 _USUAL = PageHabits(size=0.62, size_spread=0.1, pitch=1.06, drift=0.04, ink=(0, 0, 0))
 # A page of sparse verse, or a crowded one, says little about how to fill another.
 _SIZES, _PITCHES, _MOST_SPREAD, _MOST_DRIFT = (0.5, 0.72), (1.03, 1.25), 0.16, 0.08
+_COLUMN_PITCH = 1.2  # Hanzi are taller than they are wide, and run into each other more easily from above.
 _ADDED_SPREAD = 0.45  # The rest of a page's spread of sizes is in the characters themselves: 口 is small.
 _CELL_FILL, _STEADINESS_IN_CELLS = 0.72, 0.6
 _SPACING_JITTER, _PRESSURE_JITTER = 0.035, 0.06
@@ -55,7 +56,8 @@ class ChineseScript:
         self._written: Counter[str] = Counter()
 
         self._size = cell * _CELL_FILL or PITCH * float(np.clip(habits.size, *_SIZES))
-        self._advance = cell or self._size * float(np.clip(habits.pitch, *_PITCHES))
+        pitch = float(np.clip(habits.pitch, *_PITCHES))
+        self._advance = cell or self._size * (max(pitch, _COLUMN_PITCH) if self._vertical else pitch)
         self._unit = self._size / MEDIAN_EXTENT  # of a glyph's pixel
         unsteadiness = self._variation * (_STEADINESS_IN_CELLS if cell else 1)
         self._spread = unsteadiness * _ADDED_SPREAD * min(habits.size_spread, _MOST_SPREAD)

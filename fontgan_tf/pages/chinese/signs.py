@@ -50,7 +50,7 @@ class Sign(NamedTuple):
     def tightened(self) -> "Sign":
         """With no more room than its ink needs: a hand does not leave a whole square to a comma."""
         left, _, right, _ = ink_box(self.picture) or (0, 0, CANVAS, 0)
-        return Sign(np.roll(self.picture, (CANVAS - left - right) // 2, axis=1), right - left + 2 * _BEARING)
+        return Sign(np.roll(self.picture, int(CANVAS - left - right) // 2, axis=1), right - left + 2 * _BEARING)
 
     def in_column(self, character: str) -> "Sign":
         """As it lies on the level sheet, which will be turned clockwise. Brackets and dashes turn with it."""
@@ -59,7 +59,7 @@ class Sign(NamedTuple):
         picture = np.rot90(self.picture)
         _, top, _, bottom = ink_box(picture) or (0, 0, 0, CANVAS)
         shift = _STOP_SHIFT if character in _LOW_STOPS else _TALL_STOP_SHIFT * (character in STOPS)
-        return Sign(np.roll(picture, (CANVAS - top - bottom) // 2 - shift, axis=0), 0).tightened()
+        return Sign(np.roll(picture, int(CANVAS - top - bottom) // 2 - shift, axis=0), 0).tightened()
 
 
 def side_by_side(signs: Sequence[Sign]) -> Sign:

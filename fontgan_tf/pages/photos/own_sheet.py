@@ -76,7 +76,7 @@ def _lined(setup: PageSetup, mesh: Mesh, mm: float, picture: np.ndarray) -> Shee
 def _unlined(setup: PageSetup, grey: np.ndarray, mm: float, picture: np.ndarray) -> Sheet:
     """A sheet without lines is written on between its four corners, with the usual margins."""
     outlines, _ = cv2.findContours(
-        np.uint8(on_paper(cv2.medianBlur(grey, 5))), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+        on_paper(cv2.medianBlur(grey, 5)).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
     )
     points = max(outlines, key=cv2.contourArea)[:, 0] * mm
     corners = np.array([[points[(points @ (across, down)).argmax()] for across in (-1, 1)] for down in (-1, 1)])

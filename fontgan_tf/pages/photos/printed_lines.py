@@ -121,16 +121,20 @@ def _follow(profiles: np.ndarray, seed: int, row: int, rise: float) -> dict[int,
     return seen
 
 
+def _curve(track: np.ndarray) -> Polynomial:
+    return Polynomial.fit(track[:, 0], track[:, 1], _BEND_DEGREE)
+
+
 def _is_unbroken(ridges: np.ndarray, track: np.ndarray) -> bool:
     """Whether one smooth curve through the track stands out nearly all along. Grain and writing do so only in spots."""
     x = np.arange(int(track[0, 0]), int(track[-1, 0]))
-    rows = np.rint(Polynomial.fit(*track.T, _BEND_DEGREE)(x)).astype(int).clip(0, len(ridges) - 1)
+    rows = np.rint(_curve(track)(x)).astype(int).clip(0, len(ridges) - 1)
     return bool(np.quantile(_bridged(ridges[rows, x]), _UNSEEN) > _FAINTEST)
 
 
 def _bend(tracks: list[np.ndarray], width: int, height: int) -> np.ndarray:
     """The coefficients of y, as a polynomial in a line's y at the photo's middle and in x, both from 0 to 1."""
-    middles = [Polynomial.fit(*track.T, _BEND_DEGREE)(width / 2) for track in tracks]
+    middles = [_curve(track)(width / 2) for track in tracks]
     degree = min(3, len(np.unique(np.round(np.divide(middles, height), 1))) // 2)
     (x, y), middle = np.concatenate(tracks).T, np.repeat(middles, [len(track) for track in tracks])
     terms = polynomial.polyvander2d(middle / height, x / width, (degree, _BEND_DEGREE))

@@ -56,7 +56,8 @@ def mesh_of(across: Sequence[PrintedLine], down: Sequence[PrintedLine], size: tu
             left = line.curve
         elif 1 - _MARGIN_SHARE < share < 1 and line.curve(ys.mean()) < right(ys.mean()):
             right = line.curve
-    xs = [np.linspace(*(_crossing(curve, side, width / 2)[0] for side in (left, right)), _COLUMNS) for curve in curves]
+    starts, ends = ([_crossing(curve, side, width / 2)[0] for curve in curves] for side in (left, right))
+    xs = np.linspace(starts, ends, _COLUMNS, axis=1)
     nodes = np.array([np.stack([x, curve(x)], axis=1) for x, curve in zip(xs, curves, strict=True)])
     return _inside(Mesh(nodes, rows, has_cells=False), size)
 
@@ -65,7 +66,7 @@ def _inside(mesh: Mesh, size: tuple[int, int]) -> Mesh | None:
     """The mesh less the outer lines that leave the photo, or cross their neighbours; None if too little remains."""
     nodes, rows = mesh.nodes, mesh.rows
     while rows.sum() >= _FEWEST_ROWS and nodes.shape[1] > _FEWEST_CELLS:
-        astray = ~((nodes > -_SLACK) & (nodes < np.add(size, _SLACK))).all(axis=-1)
+        astray = np.maximum(-nodes, nodes - size).max(axis=-1) > _SLACK
         astray[1:] |= np.diff(nodes[..., 1], axis=0) <= 0
         astray[:, 1:] |= np.diff(nodes[..., 0], axis=1) <= 0
         if not astray.any():

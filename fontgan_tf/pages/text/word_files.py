@@ -50,7 +50,9 @@ def _pieces(file: Any) -> Iterator[tuple[str, Mark, Block]]:
     styles: dict[str | None, Any] = {}  # Looking one up goes through them all.
     for element in file.element.body.xpath(f".//w:p{_IN_THE_FLOW}"):
         paragraph = Paragraph(element, file)
-        style = styles[element.style] = styles.get(element.style) or paragraph.style
+        if element.style not in styles:
+            styles[element.style] = paragraph.style
+        style = styles[element.style]
         label = _list_label(file, [element, style.element], counts)
         alignment = style.paragraph_format.alignment if paragraph.alignment is None else paragraph.alignment
         block = Block(_HEADINGS.get(style.name, 0), _ALIGNMENTS.get(alignment), flush=bool(label))
