@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg.lapack import dposv
 
 from fontgan_tf.strokes.kai import POINTS
 from fontgan_tf.strokes.lines import PARALLEL, TINY, at, steps, unit
@@ -93,7 +94,10 @@ class Contacts:
         effects = modes.reshape(len(wanting), len(strokes) * len(_MODES)).view(float)
         moves = np.zeros(effects.shape[1])
         for _ in range(_ROUNDS):
-            broken = effects @ moves < wanting
+            if not len(broken := (effects @ moves < wanting).nonzero()[0]):
+                break
             used = effects[broken]
-            moves = np.linalg.solve(used @ used.T + np.diag(give[broken]), wanting[broken]) @ used
+            system = used @ used.T
+            system.flat[:: len(broken) + 1] += give[broken]
+            moves = dposv(system, wanting[broken])[1] @ used
         return strokes + moves.view(complex).reshape(len(strokes), -1) @ _MODES

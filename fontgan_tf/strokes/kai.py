@@ -46,7 +46,9 @@ def kai_strokes(character: str) -> list[np.ndarray]:
     5
     """
     table = _table()
-    return [to_pairs(table.vertices[start:end]).astype(float) for start, end in pairwise(table.bounds(character))]
+    bounds = table.bounds(character)
+    vertices = to_pairs(table.vertices[bounds[0] : bounds[-1]])
+    return [vertices[start:end] for start, end in pairwise((bounds - bounds[0]).tolist())]
 
 
 def kai_shape(character: str) -> np.ndarray:

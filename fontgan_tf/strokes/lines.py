@@ -18,7 +18,7 @@ def to_complex(points: np.ndarray) -> np.ndarray:
 
 def to_pairs(points: np.ndarray) -> np.ndarray:
     """Complex points as (..., 2) x and y."""
-    return np.stack([points.real, points.imag], axis=-1)
+    return np.array(points[..., None], complex, order="C").view(float)
 
 
 def steps(strokes: np.ndarray) -> np.ndarray:
@@ -74,7 +74,7 @@ def moments(strokes: np.ndarray) -> tuple[complex, np.ndarray]:
     middles, weights = (strokes[:, 1:] + strokes[:, :-1]).ravel() / 2, np.abs(steps(strokes)).ravel() + TINY
     weights /= weights.sum()
     centre = middles @ weights
-    return centre, weights @ np.square((middles - centre).astype(complex).view(float).reshape(-1, 2))
+    return centre, weights @ np.square(to_pairs(middles - centre))
 
 
 def arcs(starts: np.ndarray, ends: np.ndarray, middles: np.ndarray, points: int) -> np.ndarray:

@@ -51,10 +51,11 @@ class Writing:
     @property
     def centre_lines(self) -> list[np.ndarray]:
         """A (points, 2) line of x and y for each of Kai's strokes. One that is joined to the next runs on to it."""
-        lines = list(self.strokes)
-        for number, way in zip(np.flatnonzero(self.joins), self._ways(), strict=True):
-            lines[number] = np.append(lines[number], way[1:])
-        return list(map(to_pairs, lines))
+        lines = list(to_pairs(self.strokes))
+        if self.joins.any():
+            for number, way in zip(np.flatnonzero(self.joins), to_pairs(self._ways()), strict=True):
+                lines[number] = np.vstack([lines[number], way[1:]])
+        return lines
 
     def draw(self, size: int = SIZE) -> np.ndarray:
         """The glyph frame as (`size`, `size`) uint8 ink."""
