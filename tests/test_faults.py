@@ -108,8 +108,8 @@ from fontgan_tf.pages.formats import saver_for
 from fontgan_tf.pages.page import Page, PageSetup
 
 def pages():
-    yield from [Page(np.zeros((9, 9), np.uint8), [], PageSetup("a5", dpi=72))] * 3
-    assert len(list(Path().glob(".partial-*"))) == 4
+    yield from [Page(np.zeros((9, 9), np.uint8), [], PageSetup("a5", dpi=72))] * 4
+    assert len(list(Path().glob(".partial-*"))) >= 4  # the folder and three pages; the fourth is being saved
     signal.raise_signal(signal.SIGTERM)
 
 with atomic_folder("folder", "marker"):

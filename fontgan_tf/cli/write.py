@@ -113,7 +113,7 @@ def write(
                 for path in save_hand or ():
                     style.save(path)
                 written = PageWriter(style, weights).write(document, output, setup, seed, progress)
-        warn(*style.rejected)
+        warn(*(Message("not used: {sample}", sample=sample) for sample in style.rejected))
         _report(written, output)
         if samples:
             with protecting(style.files):

@@ -25,12 +25,14 @@ from fontgan_tf.files.provenance import RECORD, record_text
 from fontgan_tf.font_maker.style_file import FONT_STYLE
 from fontgan_tf.fonts.face import KAI_FILE, Face, kai
 from fontgan_tf.fonts.glyph import STANDARD_EM
+from fontgan_tf.pages.latin.hand import LatinHand
 from fontgan_tf.runtime.export import export_model
+from fontgan_tf.scans.sample_files import sample_files
 
 INK = kai().render("永")[1]
 GLYPH = STANDARD_EM.trace(INK, 0.2, 3)[0]
 PAGE = Page(INK[0, :9, :9], [], PageSetup("a5", dpi=72))
-WORDS = SimpleNamespace(words=[INK[0, 32:96]], gaps=[], rejected=[])
+WORDS = [INK[0, 32:96]]
 STYLE = SimpleNamespace(save=lambda path: FONT_STYLE.write(path, {}, {}))
 TEXT = "永 one\ftwo\fthree\nfour"
 COMMANDS = typer.main.get_command(app)
@@ -44,7 +46,7 @@ def quick_commands_in_an_empty_folder(tmp_path, monkeypatch):
         "font_maker.sources.read_samples": lambda *_: Samples(INK, [None], ["a"]),
         "font_maker.job.make_font": lambda style, characters, **_: MadeFont({characters[0]: GLYPH}),
         "scans.script.script_of": lambda paths: "latin",
-        "scans.line_samples.read_line_samples": lambda paths: WORDS,
+        "pages.latin.hand.LatinHand.from_samples": lambda *paths, **_: LatinHand(WORDS, files=sample_files(paths)),
         "pages.synthesis._images": lambda _, __, styles, *___: ((n, 0, INK[0]) for n in range(styles)),
         "experiments.record.one_core_for_each_operation": lambda branches: None,
     }.items():

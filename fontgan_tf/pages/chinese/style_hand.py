@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Self
 
 import numpy as np
@@ -18,6 +19,7 @@ from fontgan_tf.pages.chinese.signs import Sign
 from fontgan_tf.progress import Progress
 from fontgan_tf.scans.sample_files import sample_files
 
+_MOST_LETTERS = 20
 _OWN_WAYS = 12  # Later covers of a character are made of ever poorer pieces.
 
 
@@ -27,7 +29,7 @@ class StyleHand(ChineseHand):
     def __init__(self, style: FontStyle, files: Sequence[Path] = (), samples: Samples | None = None) -> None:
         super().__init__()
         self._style, self._samples, self.files = style, samples, files
-        self.habits, self.has_letters = style.habits, any(each.isascii() and each.isalpha() for each in style.own)
+        self.habits, self.has_letters = style.habits, len(style.written.keys() & ascii_lowercase) >= _MOST_LETTERS
         self.ways, self.looseness = (_OWN_WAYS, 0.6) if style.composer else (1, 1.3)
         self.rejected = (
             [Message("{where}: {reason}", where=where, reason=reason) for where, reason in samples.rejected]

@@ -48,7 +48,7 @@ def _save_each(save: Callable[[Page, Path], None], pages: Iterable[Page], path: 
                 named_by_user = number == 1
                 role = None if named_by_user else _role(number)
                 partials.append(unfinished.enter_context(atomic_file(files[-1], role)))
-                background.run(save, page, partials[-1])
+                background.run(naming_os_errors(files[-1], "write")(save), page, partials[-1])
         seal(partials[0], _role(1))
     _delete_pages_after(len(files), path)
     return files
