@@ -20,8 +20,8 @@ from fontgan_tf import FontganError, MadeFont, write_template
 from fontgan_tf.studio import views
 from fontgan_tf.studio.font_orders import Mix
 from fontgan_tf.studio.guard import Guard
-from fontgan_tf.studio.page_orders import Letter, hand_of
 from fontgan_tf.studio.session import Session
+from fontgan_tf.studio.tray import latin_hand
 from fontgan_tf.translation import Language
 
 MAX_REQUEST_BYTES, MAX_FILES = 500_000_000, 20_000
@@ -127,7 +127,7 @@ def _style(request: Request) -> Response:
 
 
 def _hand(request: Request) -> Response:
-    return _file(request, hand_of(Letter.of(_session(request).state).hand).save)
+    return _file(request, latin_hand(_session(request).state.tray.words).save)
 
 
 def _file(request: Request, save: Callable[[Path], None], media_type: str = "application/octet-stream") -> Response:

@@ -58,6 +58,7 @@ class JobQueue(Generic[Result]):
     def __init__(self) -> None:
         self.jobs: list[Job] = []
         self.result: Result | None = None
+        self._followed: object = None
         self._thread = ThreadPoolExecutor(1)
 
     @property
@@ -68,6 +69,13 @@ class JobQueue(Generic[Result]):
         job = Job()
         self.jobs = [*self.jobs, job] if self.busy else [job]
         self._thread.submit(self._run, job, work)
+
+    def follow(self, inputs: object, work: Callable[[Progress], Result]) -> None:
+        """Gives up earlier work and starts this, unless the last that was started had the same inputs."""
+        if inputs != self._followed:
+            self._followed = inputs
+            self.cancel()
+            self.start(work)
 
     def cancel(self, job_id: str | None = None) -> None:
         """Stops one job, or all, at the next report of progress."""

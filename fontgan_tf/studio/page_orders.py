@@ -2,8 +2,7 @@
 
 import zipfile
 from dataclasses import dataclass, replace
-from functools import lru_cache, reduce
-from operator import add
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,7 +14,7 @@ from fontgan_tf.progress import Progress
 from fontgan_tf.studio.choices import MINE, NOTHING, OWN_SHEET
 from fontgan_tf.studio.font_orders import Source, quick_style_of
 from fontgan_tf.studio.state import State
-from fontgan_tf.studio.tray import Tray
+from fontgan_tf.studio.tray import Kind, Tray, latin_hand
 
 PREVIEWED_CHARACTERS, SHOWN_PAGES = 400, 8
 _PREVIEW_SIZE, _THUMBNAIL_SIZE = (1200, 1200), (360, 360)
@@ -24,14 +23,32 @@ _PREVIEW_SIZE, _THUMBNAIL_SIZE = (1200, 1200), (360, 360)
 def hand_of(source: Source) -> Hand:
     if not isinstance(source, Tray):
         return Hand() if source == NOTHING else Hand.built_in(source)
-    chinese = [Hand.from_style(quick_style_of(source.for_fonts))] if source.has_hanzi else []
-    latin = [drop.hand.without(drop.left_out) for drop in source if drop.hand and drop.has_hand]
-    return reduce(add, chinese + latin[::-1])
+    hand = latin_hand(source.words)
+    if source.only(Kind.CHARACTERS, Kind.SAVED_STYLE).has_hanzi:
+        return hand + Hand.from_style(quick_style_of(source.for_fonts))
+    # A font alone writes with its own glyphs, and not with an imitation of them.
+    fonts = (drop.samples.font for drop in source if drop.samples)
+    return sum((Hand.from_samples(*font.paths) for font in fonts if font), hand)
+
+
+def latin_of(source: Source) -> Hand:
+    """The user's Latin hand, if that is to write; otherwise an empty one."""
+    return latin_hand(source.words if isinstance(source, Tray) else Tray())
+
+
+def fit(hand: Hand, progress: Progress) -> Hand:
+    """The hand, once its writer's own Latin letters are fitted, if enough of its words have labels."""
+    if hand.latin:
+        hand.latin.own_letters(progress=progress)
+    return hand
 
 
 @lru_cache(4)
-def _writer_of(source: Source) -> PageWriter:
-    return PageWriter(hand_of(source))
+def _previewer(source: Source, fitted: bool) -> PageWriter:
+    hand = hand_of(source)
+    if hand.latin and not fitted:  # Words with no labels give the style at once.
+        hand = Hand(type(hand.latin)(hand.latin.words, hand.latin.gaps), hand.chinese)
+    return PageWriter(hand)
 
 
 @dataclass(frozen=True)
@@ -53,16 +70,6 @@ class Letter:
         hand = state.tray if choices.hand == MINE else choices.hand
         return cls(hand, choices.text, choices.markdown, tuple(setup.items()), int(choices.seed))
 
-    @classmethod
-    def opening_of(cls, state: State) -> Self:
-        """As much of the letter as is previewed."""
-        return replace(cls.of(state), text=state.choices.text.lstrip("\f")[:PREVIEWED_CHARACTERS])
-
-    def preview(self, progress: Progress) -> str:
-        """The `data:` address of its first page."""
-        pages = _writer_of(self.hand).pages(self.document, self.page_setup, self.seed, progress)
-        return _picture(next(pages), _PREVIEW_SIZE)
-
     @property
     def document(self) -> Document:
         return Document.from_markdown(self.text) if self.markdown else Document(self.text)
@@ -72,6 +79,25 @@ class Letter:
         if ("paper_photo", None) in self.setup:
             raise FontganError("choose a photo of your sheet of paper")
         return PageSetup(**dict(self.setup))
+
+
+@dataclass(frozen=True)
+class PageTrial:
+    """The opening of a letter, in the writer's own Latin letters once those are `fitted`."""
+
+    letter: Letter
+    fitted: bool
+
+    @classmethod
+    def of(cls, state: State, last_fitted: Hand | None) -> Self:
+        letter, opening = Letter.of(state), state.choices.text[:PREVIEWED_CHARACTERS]
+        return cls(replace(letter, text=opening), (hand := latin_of(letter.hand)) is last_fitted or not hand.latin)
+
+    def preview(self, progress: Progress) -> str:
+        """The `data:` address of the first page."""
+        letter = self.letter
+        pages = _previewer(letter.hand, self.fitted).pages(letter.document, letter.page_setup, letter.seed, progress)
+        return _picture(next(pages), _PREVIEW_SIZE)
 
 
 @dataclass(frozen=True)
@@ -100,6 +126,7 @@ class PagesOrder:
             if len(thumbnails) < SHOWN_PAGES:
                 thumbnails.append(_picture(page, _THUMBNAIL_SIZE))
 
+        fit(latin_of(letter.hand), progress)
         writer = PageWriter(hand_of(letter.hand))  # of its own, since previews go on meanwhile
         written = writer.write(letter.document, file, letter.page_setup, letter.seed, progress, keep_thumbnail)
         if len(written.files) > 1:

@@ -36,17 +36,15 @@ def read_drop(folder: Path, text: str, tray: Tray, legible: bool, progress: Prog
         case Kind.SAVED_STYLE:
             return replace(drop, style=FontStyle.load(first))
         case Kind.SAVED_HAND:
-            return replace(drop, hand=Hand.from_samples(first))
+            return _with_hand(drop, Hand.from_samples(first))
         case Kind.FONT:
             return _with_samples(drop, read_samples(first))
     if not _is_latin(folder, legible):
         return _with_samples(drop, read_samples(folder, text or None, progress))
     with suppress(FontganError):  # Latin that is not a template or named letters is running writing.
         return _with_samples(replace(drop, kind=Kind.LETTERS), read_latin_samples(folder, progress))
-    hand = Hand.from_samples(folder)
-    return replace(
-        drop, kind=Kind.WORDS, hand=hand, labels=(None,) * len(hand.words), notes=(*repeated, *hand.rejected)
-    )
+    hand = Hand.from_samples(folder, text=text or None, progress=progress, fit=False)
+    return _with_hand(replace(drop, kind=Kind.WORDS), hand)
 
 
 def read_drawing(path: Path, label: str) -> Drop:
@@ -86,3 +84,8 @@ def _is_latin(folder: Path, legible: bool) -> bool:
 def _with_samples(drop: Drop, samples: Samples) -> Drop:
     notes = (Message("{where}: {reason}", where=where, reason=reason) for where, reason in samples.rejected)
     return replace(drop, samples=samples, labels=tuple(samples.labels), notes=(*drop.notes, *notes))
+
+
+def _with_hand(drop: Drop, hand: Hand) -> Drop:
+    assert hand.latin
+    return replace(drop, hand=hand, labels=tuple(hand.latin.labels), notes=(*drop.notes, *hand.rejected))

@@ -43,7 +43,7 @@ def serve(port: int | None, on_ready: Callable[[str], None]) -> None:
             if server.started and not announced:
                 announced = True
                 threading.Thread(target=on_ready, args=(f"http://{LOOPBACK}:{port}/",), daemon=True).start()
-                session.font.show_preview(session.state)  # while the browser starts
+                session.prepare("font")  # while the browser starts
         server.should_exit = server.force_exit = True
         thread.join()
 

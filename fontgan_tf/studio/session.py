@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from fontgan_tf.errors import FontganError
+from fontgan_tf import FontganError, Hand
 from fontgan_tf.progress import Progress
 from fontgan_tf.studio.font_orders import FontOrder, FontTrial
 from fontgan_tf.studio.jobs import JobQueue
-from fontgan_tf.studio.page_orders import Letter, PagesOrder
+from fontgan_tf.studio.page_orders import Letter, PagesOrder, PageTrial, fit, latin_of
 from fontgan_tf.studio.reading import is_picture, read_drawing, read_drop
 from fontgan_tf.studio.state import State
 from fontgan_tf.studio.tab import Tab
@@ -32,6 +32,7 @@ class Session:
 
     Attributes:
         id: by which an open page can tell that the studio has been restarted.
+        fitting: of a writer's own Latin letters. Its result is the hand that was last fitted.
         history: the state before each change of the samples.
     """
 
@@ -39,14 +40,24 @@ class Session:
         self.workspace, self.state, self.id = workspace, State(), secrets.token_hex(8)
         self.history: deque[State] = deque(maxlen=UNDO_STEPS)
         self.reading: JobQueue[None] = JobQueue()
+        self.fitting: JobQueue[Hand] = JobQueue()
         self.font = Tab(workspace, FontTrial.of, FontOrder.of)
-        self.pages = Tab(workspace, Letter.opening_of, PagesOrder.of)
-        self._queues = self.reading, self.font.previews, self.font.making, self.pages.previews, self.pages.making
+        self.pages = Tab(workspace, lambda state: PageTrial.of(state, self.fitting.result), PagesOrder.of)
+        self._queues: list[JobQueue[Any]] = [self.reading, self.fitting]
+        self._queues += [queue for tab in (self.font, self.pages) for queue in (tab.previews, tab.making)]
         self._lock = threading.RLock()
 
     @property
     def busy(self) -> bool:
         return any(queue.busy for queue in self._queues)
+
+    def prepare(self, tab: str) -> None:
+        """Starts the work that the "font" or the "pages" tab needs in order to show the present state."""
+        state = self.state
+        (self.font if tab == "font" else self.pages).show_preview(state)
+        if tab == "pages":
+            hand = latin_of(Letter.of(state).hand)
+            self.fitting.follow(hand, partial(fit, hand))
 
     def choose(self, name: str, value: str) -> None:
         self._change(lambda state: replace(state, wishes=state.wishes.updated(name, value)))
@@ -83,7 +94,7 @@ class Session:
         self.font.make(lambda: self.state, self.reading)
 
     def write(self) -> None:
-        self.pages.make(lambda: self.state, self.reading)
+        self.pages.make(lambda: self.state, self.reading, self.fitting)
 
     def cancel(self, job_id: str) -> None:
         for queue in self._queues:

@@ -1,6 +1,7 @@
 """All that the user has given and chosen. The page is rendered from it, and every result is made from it."""
 
 import random
+import string
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +14,7 @@ from fontgan_tf.studio.tray import Drop, Kind, Tray
 KEPT_RANDOM_STYLES = 5
 _SEEDS = range(1, 1000)
 _PROMPTS = "永我家道事起看想得没花明数说经部"
+_PANGRAM = "The quick brown fox jumps over the lazy dog."
 
 
 @dataclass(frozen=True)
@@ -36,19 +38,21 @@ class State:
 
     @property
     def hands(self) -> list[str]:
-        own = [MINE] * (self.tray.has_hanzi or self.tray.has_hand)
+        own = [MINE] * (self.tray.has_hanzi or self.tray.has_words)
         return [*own, NOTHING, *Hand.built_in_names("latin"), *Hand.built_in_names("chinese")]
 
     @cached_property
     def choices(self) -> Choices:
         """The choices that hold: what is wished for and is not on offer has given way to what is."""
         wishes, styles = self.wishes, self.styles
+        latin = wishes.characters == LATIN and self.tray.has_letters
         return replace(
             wishes,
             style=wishes.style if wishes.style in styles else styles[0],
             second_style=wishes.second_style if wishes.second_style in styles else NOTHING,
             hand=wishes.hand if wishes.hand in self.hands else NOTHING,
-            characters=wishes.characters if wishes.characters != LATIN or self.tray.has_letters else Choices.characters,
+            characters=wishes.characters if latin or wishes.characters != LATIN else Choices.characters,
+            trial_text=_PANGRAM if latin and wishes.trial_text == Choices.trial_text else wishes.trial_text,
         )
 
     def choosing(self, **values: Any) -> Self:
@@ -63,17 +67,19 @@ class State:
             return state.choosing(style=MINE, hand=MINE, characters=characters)
         if drop.kind == Kind.LETTERS and not self.tray.has_hanzi:
             return state.choosing(characters=LATIN)
-        return state.choosing(hand=MINE) if drop.has_hand else state
+        return state.choosing(hand=MINE) if drop.has_words else state
 
     def with_samples_of(self, earlier: "State") -> Self:
-        """Back at an earlier state's samples, and at the choices that a drop switches. What was typed since stays."""
-        wishes = earlier.wishes
-        return replace(self, tray=earlier.tray).choosing(style=wishes.style, hand=wishes.hand)
+        """Back at an earlier state's samples. Other choices stay, but for those that a drop since then has switched."""
+        state, wishes = replace(self, tray=earlier.tray), earlier.wishes
+        if {drop.id for drop in self.tray} <= {drop.id for drop in earlier.tray}:
+            return state
+        return state.choosing(style=wishes.style, hand=wishes.hand, characters=wishes.characters)
 
     def with_next_prompt(self, worth_writing: str) -> Self:
         """Asking the pad for a character that has not been written yet."""
-        unwritten = (each for each in worth_writing + _PROMPTS if each not in self.tray.labels)
-        return self.choosing(prompt=next(unwritten, ""))
+        wanted = string.ascii_letters if self.choices.characters == LATIN else worth_writing + _PROMPTS
+        return self.choosing(prompt=next((each for each in wanted if each not in self.tray.labels), ""))
 
     def with_random_style(self) -> Self:
         """With a new random style chosen. The oldest makes way, unless it is being blended in."""

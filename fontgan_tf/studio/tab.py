@@ -41,29 +41,26 @@ class Tab:
         self, workspace: Workspace, trial_of: Callable[[State], Trial], order_of: Callable[[State], Order]
     ) -> None:
         self._workspace, self._trial_of, self._order_of = workspace, trial_of, order_of
-        self._tried: Trial | None = None
         self.previews: JobQueue[Any] = JobQueue()
         self.making: JobQueue[Made] = JobQueue()
 
     def show_preview(self, state: State) -> None:
-        """Starts on the state's preview, unless that is done or under way. Any earlier one is given up."""
-        if (trial := self._trial_of(state)) != self._tried:
-            self._tried = trial
-            self.previews.cancel()
-            self.previews.start(trial.preview)
+        """Starts on the state's preview, unless that is done or under way."""
+        trial = self._trial_of(state)
+        self.previews.follow(trial, trial.preview)
 
     def is_current(self, state: State) -> bool:
         """Whether making the file again would give the one that is on offer."""
         return self.making.result is not None and self.making.result.order == self._order_of(state)
 
-    def make(self, state: Callable[[], State], reading: JobQueue[None]) -> None:
+    def make(self, state: Callable[[], State], *reading: JobQueue[Any]) -> None:
         """Starts making the file of the present state, or if samples are being read, of the state that they lead to."""
         if self.making.busy:
             raise FontganError("the studio is busy with the last one; wait for it, or cancel it")
-        asked = None if reading.busy else state()
+        asked = None if any(queue.busy for queue in reading) else state()
 
         def work(progress: Progress) -> Made:
-            while not asked and reading.busy:
+            while not asked and any(queue.busy for queue in reading):
                 progress(_WAITING, 0, 1)
                 time.sleep(_WAITING_SECONDS)
             order, earlier = self._order_of(asked or state()), self.making.result

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from operator import add
 from typing import NamedTuple, Self
 
@@ -33,7 +33,6 @@ class Tile(NamedTuple):
     label: str
     left_out: bool
     is_word: bool
-    spare: bool = False
 
 
 @dataclass(frozen=True)
@@ -75,8 +74,16 @@ class Drop:
         return bool(self.style or (self.kind != Kind.LETTERS and self.corrected and self.corrected.hanzi()))
 
     @property
-    def has_hand(self) -> bool:
-        return bool(self.hand) and (not self.labels or len(self.left_out) < len(self.labels))
+    def has_words(self) -> bool:
+        return bool(self.hand) and len(self.left_out) < len(self.labels)
+
+    def corrected_hand(self) -> Hand:
+        """Its words with the user's labels, and without those left out. With neither, a saved hand keeps its fit."""
+        assert self.hand and self.hand.latin
+        latin = self.hand.latin
+        for index, label in enumerate(self.labels):
+            latin = latin if label == latin.labels[index] else latin.relabelled(index, label)
+        return Hand(latin).without(self.left_out)
 
 
 @dataclass(frozen=True)
@@ -94,12 +101,23 @@ class Tray:
         return self.only(Kind.CHARACTERS, Kind.LETTERS, Kind.FONT, Kind.SAVED_STYLE)
 
     @property
+    def words(self) -> Self:
+        return replace(self, drops=tuple(drop for drop in self if drop.has_words))
+
+    @property
     def has_hanzi(self) -> bool:
         return any(drop.has_hanzi for drop in self)
 
     @property
-    def has_hand(self) -> bool:
-        return any(drop.has_hand for drop in self)
+    def has_words(self) -> bool:
+        return bool(self.words.drops)
+
+    @cached_property
+    def spare_words(self) -> set[str]:
+        """The ids of the words that are not left out, but that the hand has no need of."""
+        ids = [tile.id for drop in self.words for tile in drop.tiles if not tile.left_out]
+        latin = latin_hand(self.words).latin
+        return set(ids) - {ids[index] for index in latin.used} if latin else set()
 
     @cached_property
     def labels(self) -> set[str]:
@@ -142,3 +160,10 @@ class Tray:
 
     def _with(self, edited: Drop) -> Self:
         return replace(self, drops=tuple(edited if drop.id == edited.id else drop for drop in self))
+
+
+@lru_cache(8)
+def latin_hand(words: Tray) -> Hand:
+    """The hand of all a tray's `words`. It is kept, since fitting the writer's own letters takes some seconds."""
+    parts = [latin for drop in words if (latin := drop.corrected_hand().latin)]
+    return Hand(reduce(add, parts) if parts else None)

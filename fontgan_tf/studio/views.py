@@ -56,8 +56,9 @@ def render(session: Session, tab: str, language: Language) -> str:
         return translated(Message(template, **arguments), words(language))
 
     # Read first: if a job ends while the page is rendered, the browser then comes back soon for its result.
-    busy, state = session.busy, session.state
-    (session.font if tab == "font" else session.pages).show_preview(state)
+    busy = session.busy
+    session.prepare(tab)
+    state = session.state
     return _TEMPLATES.get_template(f"{tab}.html").render(
         session=session,
         state=state,

@@ -42,13 +42,14 @@ class Visitor:
     def look(self, tab="font", lang="en"):
         """The page as it is now. Its preview is made only for `settled`, which saves time."""
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(getattr(self.session, tab), "show_preview", lambda state: None)
+            patch.setattr(self.session, "prepare", lambda tab: None)
             return self._page(tab, lang)
 
     def settled(self, tab="font", lang="en"):
         """The page once its preview and every job have ended."""
-        self.wait()._page(tab, lang)
-        return self.wait()._page(tab, lang)
+        while (page := self.wait()._page(tab, lang)).body["data-busy"] == "true":
+            pass
+        return page
 
     def wait(self):
         deadline = time.monotonic() + PATIENCE

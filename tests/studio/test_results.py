@@ -11,11 +11,15 @@ from fontTools.ttLib import TTFont
 from latin_scenes import letter
 from made_fonts import make_font
 from PIL import Image
-from scan_scenes import blank, picture
+from scan_scenes import blank, picture, text_page
 
+from fontgan_tf import Hand
 from fontgan_tf.fonts.face import kai
+from fontgan_tf.pages.latin.hand import LatinHand
+from fontgan_tf.progress import silent
 from fontgan_tf.studio import session
 from fontgan_tf.studio.choices import Choices
+from fontgan_tf.studio.page_orders import PageTrial
 
 MARKUP = "</textarea><img src=x>{{ 1 + 1 }}"
 
@@ -110,7 +114,8 @@ def test_letters_alone_make_a_latin_font(visitor):
     page = visitor.make()
     assert set("aehntZé") <= (found := characters_of(visitor.download(page))) and "，" not in found
     assert "Z" in page.select_one(".listed").text and "a" not in page.select_one(".listed").text
-    assert visitor.settled().select_one("#preview del").text == "春"
+    visitor.choose(trial_text="the 春")
+    assert [each.text for each in visitor.settled().select("#preview del")] == ["春"]
 
 
 def test_pages_are_marked_old_by_any_change_that_matters_and_by_no_other(visitor):
@@ -154,3 +159,31 @@ def test_pages_on_the_users_own_sheet(visitor):
     address = visitor.settled("pages").select_one("#preview img")["src"]
     red, _, blue, _ = Image.open(io.BytesIO(base64.b64decode(address.partition(",")[2]))).getpixel((200, 400))
     assert red > blue + 40
+
+
+def test_own_latin_letters_are_fitted_saved_and_opened_again(visitor):
+    lines = ["the quick brown foxes jumped", "over seven lazy sleeping dogs"]
+    visitor.choose(text="jump", transcript=" ".join(lines))
+    visitor.upload(("lines.png", picture(text_page(lines)[0])), tab="pages")
+    assert sorted(visitor.labels()) == sorted(" ".join(lines).split())
+    tile = visitor.look().select_one(".tiles li:has([value=the])")["id"]
+    assert visitor.act("relabel", tile, "then") == "" and "then" in visitor.labels()
+    visitor.act("undo")
+    draft = PageTrial.of(visitor.session.state, None).preview(silent)
+    fitted = visitor.settled("pages").select_one("#preview img")["src"]
+    assert fitted != draft
+
+    saved = visitor.client.get("/my.hand").content
+    visitor.act("start-again")
+    visitor.upload(("my.hand", saved))
+    assert visitor.settled("pages").select_one("#preview img")["src"] == fitted
+    assert "non-commercial" in visitor.make("pages").select_one(".ready").text
+
+
+def test_the_tray_shows_which_of_many_words_are_used(visitor, tmp_path):
+    words = Hand.built_in().words
+    LatinHand((words * 215)[:215]).save(tmp_path / "many.hand")
+    visitor.upload(("many.hand", (tmp_path / "many.hand").read_bytes()))
+    page = visitor.wait().look("pages")
+    used = len(page.select(".tiles li:not(.spare)"))
+    assert 10 < used < 80 and f"{used} of 215 in use" in page.text
