@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 import platformdirs
 
-from fontgan_tf.errors import FontganError
+from fontgan_tf.errors import FontganError, Message
 
 PathLike = str | os.PathLike[str]
 
@@ -20,9 +21,12 @@ def data_home() -> Path:
 
 
 @contextmanager
-def naming_os_errors(path: PathLike, verb: str) -> Iterator[None]:
+def naming_os_errors(path: PathLike, verb: Literal["read", "write"]) -> Iterator[None]:
     """Reports a missing file, a full disk and the like as a FontganError about `path`."""
     try:
         yield
     except OSError as error:
-        raise FontganError(f"{path}: cannot {verb} it: {error.strerror or error}") from error
+        cause = Message(error.strerror or str(error))
+        if verb == "read":
+            raise FontganError("{path}: cannot read it: {cause}", path=path, cause=cause) from error
+        raise FontganError("{path}: cannot write it: {cause}", path=path, cause=cause) from error

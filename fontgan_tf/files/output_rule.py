@@ -12,12 +12,14 @@ from itertools import chain, count
 from pathlib import Path
 from types import MappingProxyType
 
-from fontgan_tf.errors import FontganError
+from fontgan_tf.errors import FontganError, Message
 from fontgan_tf.files.locations import PathLike, naming_os_errors
 from fontgan_tf.files.provenance import RECORD, Checksums, read_record, sealed_role, unchanged
 
-AN_INPUT = "is an input too, and would be overwritten; name another output"
-NOT_OURS = "would be overwritten, but fontgan has no record of writing it as it is now; move it, or name another output"
+AN_INPUT = Message("is an input too, and would be overwritten; name another output")
+NOT_OURS = Message(
+    "would be overwritten, but fontgan has no record of writing it as it is now; move it, or name another output"
+)
 
 _Identity = tuple[int, int] | Path
 _protected: ContextVar[Mapping[_Identity, str]] = ContextVar("protected", default=MappingProxyType({}))
@@ -56,7 +58,7 @@ def check_own(path: Path, role: str) -> None:
     """Refuses a name of the package's choosing, such as a numbered page's, if anything but earlier output has it."""
     if os.path.lexists(path) and not is_spare(path, role):
         check_writable(path)
-        raise FontganError(f"{path}: {NOT_OURS}")
+        raise FontganError("{path}: {reason}", path=path, reason=NOT_OURS)
 
 
 def side_file(output: Path, ending: str) -> tuple[Path, Path]:
@@ -78,7 +80,7 @@ def replaceable_files(folder: Path, marker: str) -> Checksums:
     recorded = read_record(folder, marker)
     if recorded is None:
         if any(path.name == RECORD or not path.name.startswith(".") for path in folder.iterdir()):
-            raise FontganError(f"{folder}: the folder holds other files; name a new or empty one")
+            raise FontganError("{folder}: the folder holds other files; name a new or empty one", folder=folder)
         return {}
     own = unchanged(folder, recorded)
     check_vacant(folder, recorded.keys() - own.keys())
@@ -94,7 +96,7 @@ def check_vacant(folder: Path, names: Iterable[str]) -> None:
         on_the_way = (folder / parent for parent in Path(name).parents[:-1])
         blocking = [step for step in on_the_way if step.is_symlink() or step.is_file()]
         if blocking or os.path.lexists(path):
-            raise FontganError(f"{next(iter(blocking), path)}: {NOT_OURS}")
+            raise FontganError("{path}: {reason}", path=next(iter(blocking), path), reason=NOT_OURS)
 
 
 def _check_file(path: Path) -> None:
@@ -102,17 +104,21 @@ def _check_file(path: Path) -> None:
     if not identity:
         return
     if reason := _protected.get().get(identity):
-        raise FontganError(f"{path}: {reason}")
+        raise FontganError("{path}: {reason}", path=path, reason=reason)
+    if path.is_dir():
+        raise FontganError("{path}: cannot write it: it is a folder", path=path)
     if not path.is_file():
-        raise FontganError(f"{path}: cannot write it: it is {'a folder' if path.is_dir() else 'not a file'}")
+        raise FontganError("{path}: cannot write it: it is not a file", path=path)
     if not _may_write(path):
-        raise FontganError(f"{path}: cannot write it: it is read-only")
+        raise FontganError("{path}: cannot write it: it is read-only", path=path)
 
 
 def _check_folder(output: PathLike, folder: Path) -> None:
     nearest = next((each for each in (folder, *folder.parents) if os.path.lexists(each)), folder)
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise FontganError(f"{output}: cannot write it: {nearest} is not a folder that you can write to")
+        raise FontganError(
+            "{output}: cannot write it: {nearest} is not a folder that you can write to", output=output, nearest=nearest
+        )
 
 
 def _may_write(path: Path) -> bool:

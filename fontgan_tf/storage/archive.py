@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from fontgan_tf.errors import FontganError
+from fontgan_tf.errors import FontganError, Message
 from fontgan_tf.files import PathLike, atomic_file, naming_os_errors
 
 MAX_HEADER_BYTES = 64 * 2**20
@@ -50,9 +50,13 @@ class Format:
         try:
             with naming_os_errors(path, "read"), zipfile.ZipFile(path) as archive:
                 if sum(member.file_size for member in archive.infolist()) > self.max_gib << 30:
-                    raise FontganError(f"{path}: unpacks to more than the limit of {self.max_gib} GiB")
+                    raise FontganError(
+                        "{path}: unpacks to more than the limit of {limit} GiB", path=path, limit=self.max_gib
+                    )
                 if (size := archive.getinfo(_HEADER).file_size) > MAX_HEADER_BYTES:
-                    raise FontganError(f"{path}: its header is over the limit of {MAX_HEADER_BYTES >> 20} MiB")
+                    raise FontganError(
+                        "{path}: its header is over the limit of {limit} MiB", path=path, limit=MAX_HEADER_BYTES >> 20
+                    )
                 header = json.loads(_Member(archive, _HEADER).read(size))
                 self._check(path, header)
                 names = [name for name in archive.namelist() if name != _HEADER]
@@ -61,13 +65,21 @@ class Format:
                 names = names if arrays else []
                 return header, {name.removesuffix(".npy"): _Member(archive, name).array() for name in names}
         except _DAMAGE as error:
-            raise FontganError(f"{path}: damaged, or not a {self.name} file") from error
+            raise FontganError("{path}: damaged, or not a {name} file", path=path, name=self.name) from error
 
     def _check(self, path: PathLike, header: Mapping[str, Any]) -> None:
         if header["format"] != self.name:
-            raise FontganError(f"{path}: expected a {self.name} file, found a {header['format']} file")
+            found = Message(str(header["format"]))
+            raise FontganError(
+                "{path}: expected a {name} file, found a {found} file", path=path, name=self.name, found=found
+            )
         if header["version"] > self.version:
-            raise FontganError(f"{path}: {self.name} version {header['version']} needs a newer fontgan-tf")
+            raise FontganError(
+                "{path}: {name} version {version} needs a newer fontgan-tf",
+                path=path,
+                name=self.name,
+                version=header["version"],
+            )
 
 
 class _Member:
