@@ -55,7 +55,7 @@ def checked(document: Document, sheet: Sheet) -> Document:
         )
     document = document.cleaned()
     if not document.text:
-        raise FontganError(f"{document.name} is empty")
+        raise FontganError("{name} is empty", name=document.name)
     return document
 
 
@@ -76,7 +76,10 @@ def cast(document: Document, hand: Hand) -> Cast:
             latin = None
         symbols = "".join(each for each in beyond if len(each) == 1 and not chinese.unwritable(each))
         unknown = chinese.unwritable(filter(FULL_WIDTH.match, visible))
-        unwritable = sorted([*unknown, *(each for each in beyond if each not in symbols)], key=text.index)
+        order = {character: place for place, character in enumerate(counts)}
+        unwritable = sorted(
+            [*unknown, *(each for each in beyond if each not in symbols)], key=lambda each: order[each[-1]]
+        )
 
     if 2 * sum(counts[each[-1]] for each in unwritable) > sum(counts[each] for each in visible):
         such = spelling.describe(unwritable, 5)

@@ -6,8 +6,8 @@ import numpy as np
 
 from fontgan_tf.handwriting.fewshot.windows import MARGIN
 from fontgan_tf.pages.latin.inking import Inker
+from fontgan_tf.pages.latin.line import Line
 from fontgan_tf.pages.latin.spelling import Letter, spell
-from fontgan_tf.pages.layout import Line
 from fontgan_tf.pages.script import Cluster, Drawing, Word, jitter
 from fontgan_tf.pages.text.document import Document
 from fontgan_tf.pages.typesetter import Typesetter

@@ -18,8 +18,9 @@ from fontgan_tf.pages.chinese.hand import ChineseHand, Occurrence, known_to_kai
 from fontgan_tf.pages.chinese.signs import Sign
 from fontgan_tf.progress import Progress
 from fontgan_tf.scans.sample_files import sample_files
+from fontgan_tf.strokes.kai import has_strokes
 
-_MOST_LETTERS = 20
+_MOST_LETTERS = 20  # of the 26
 _OWN_WAYS = 12  # Later covers of a character are made of ever poorer pieces.
 
 
@@ -30,12 +31,10 @@ class StyleHand(ChineseHand):
         super().__init__()
         self._style, self._samples, self.files = style, samples, files
         self.habits, self.has_letters = style.habits, len(style.written.keys() & ascii_lowercase) >= _MOST_LETTERS
-        self.ways, self.looseness = (_OWN_WAYS, 0.6) if style.composer else (1, 1.3)
-        self.rejected = (
-            [Message("{where}: {reason}", where=where, reason=reason) for where, reason in samples.rejected]
-            if samples
-            else []
-        )
+        copies = max(map(len, style.written.values()), default=0)
+        self.ways, self.looseness = (_OWN_WAYS, 0.6) if style.composer else (copies + 1, 1.3)
+        unused = samples.rejected if samples else []
+        self.rejected = [Message("{where}: {reason}", where=where, reason=reason) for where, reason in unused]
 
     @classmethod
     def from_samples(cls, paths: Sequence[Path], text: str | None, progress: Progress) -> Self:
@@ -48,21 +47,28 @@ class StyleHand(ChineseHand):
         return generated | (hanzi & self._style.written.keys())
 
     def draw(self, occurrences: Sequence[Occurrence]) -> Iterable[np.ndarray]:
-        characters, ways = zip(*occurrences, strict=True)
-        pictures = self._style.glyphs(characters, ways)
-        # A hanzi that Kai lacks can be written only as often as the writer wrote it.
-        return [each if each.any() else self._style.own[c] for c, each in zip(characters, pictures, strict=True)]
+        style, composer = self._style, self._style.composer
+        # A font checks each composed glyph. That would take a third of a page's time, to change one in a thousand.
+        drawn = {each: composer.draw(*cover) for each in occurrences if composer and (cover := self._cover(each))}
+        if rest := [each for each in occurrences if each not in drawn]:
+            drawn.update(zip(rest, style.glyphs(*zip(*rest, strict=True)), strict=True))
+        return [drawn[each] for each in occurrences]
 
     def centre_lines(self, occurrence: Occurrence) -> list[np.ndarray]:
-        composer = self._style.composer
-        if composer and composer.can_compose(occurrence[0]):
-            return composer.centre_lines(*occurrence)
+        if self._style.composer and (cover := self._cover(occurrence)):
+            return self._style.composer.centre_lines(*cover)
         return super().centre_lines(occurrence)
+
+    def _cover(self, occurrence: Occurrence) -> Occurrence | None:
+        """Which of the composer's ways is meant; None for a written copy, or a hanzi whose strokes are not known."""
+        character, way = occurrence
+        way -= len(self._style.written.get(character, ()))
+        return (character, way) if way >= 0 and has_strokes(character) else None
 
     def draw_sign(self, character: str, written: np.ndarray | None = None) -> Sign | None:
         written = self._style.own.get(character)
         # A mark from a page has its true size and place. One from a template's cell, or a letter, is given them.
-        if written is not None and self.habits and not character.isalnum():
+        if written is not None and self.habits and not (character in self._style.mended or character.isalnum()):
             return Sign.of_picture(thicken(written, np.clip(self.pen - stroke_width(written), -1, 1)))
         return super().draw_sign(character, written)
 

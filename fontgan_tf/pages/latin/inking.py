@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
-from fontgan_tf.fonts.latin.mark_shapes import PEN_LIFT, SIGNS
 from fontgan_tf.handwriting.fewshot.own_letters import WIDEST_DRAWN, usual_advance
 from fontgan_tf.handwriting.fewshot.windows import MARGIN
 from fontgan_tf.handwriting.scribe import Scribe
@@ -17,9 +16,10 @@ from fontgan_tf.ink.sheets import to_uint8
 from fontgan_tf.ink.slant import measure_slant
 from fontgan_tf.ink.strokes import stroke_width, thicken
 from fontgan_tf.pages.latin.hand import LatinHand
+from fontgan_tf.pages.latin.line import Line
 from fontgan_tf.pages.latin.marks import Nib, add_marks
 from fontgan_tf.pages.latin.references import TRAINED_PENS
-from fontgan_tf.pages.layout import Line
+from fontgan_tf.pages.latin.signs import PEN_LIFT, SIGNS
 from fontgan_tf.pages.wobble import wobble
 
 HEADROOM, FOOTROOM = 14, 4
