@@ -38,10 +38,8 @@ def kern(glyphs: Mapping[str, Glyph], characters: Mapping[str, str], x_height: f
 
     gaps = _gaps(sides, x_height)
     wanted = np.median(gaps[np.ix_(small, small)] if small.any() else gaps) - gaps
-    tightest = np.where(np.outer(letters, letters), _MAX_FOR_LETTERS, _MAX_FOR_MARKS) * np.minimum.outer(
-        advances, advances
-    )
-    wanted = np.maximum(wanted, -tightest)
+    shares = np.where(np.outer(letters, letters), _MAX_FOR_LETTERS, _MAX_FOR_MARKS)
+    wanted = np.maximum(wanted, -shares * np.minimum.outer(advances, advances))
     # Figures stay in their columns, and runs of marks as they were spaced.
     wanted[np.ix_(digits | ~letters, digits | ~letters)] = 0
     wanted = np.sign(wanted) * np.maximum(np.abs(wanted) - _UNSEEN, 0)
