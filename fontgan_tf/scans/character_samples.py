@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from fontgan_tf.errors import FontganError
+from fontgan_tf.errors import FontganError, Message
 from fontgan_tf.fonts.face import KAI_FILE, kai
 from fontgan_tf.ink.glyph_frame import SIZE
 from fontgan_tf.ink.sheets import tile
 from fontgan_tf.progress import Progress, silent
-from fontgan_tf.scans.characters.checking import are_letters, check_labels, read_alone
+from fontgan_tf.scans.characters.checking import are_letters, check_labels, is_miscut, read_alone
 from fontgan_tf.scans.characters.cuts import frame_cuts
 from fontgan_tf.scans.characters.guesses import best
 from fontgan_tf.scans.characters.reading import Reading
@@ -25,7 +25,7 @@ MAX_SAMPLES = 20_000
 FEW_PICTURES = 8
 """So many unnamed pictures of one character only set the style. Reading them would double the time of a small font."""
 
-_STAGE, _CHECKED_AT_ONCE = "Checking labels", 200
+_STAGE, _CHECKED_AT_ONCE = Message("Checking labels"), 200
 _SHEET_SAMPLES, _SHEET_COLUMNS, _CAPTION = 1200, 12, 26
 
 
@@ -90,7 +90,7 @@ def read_character_samples(paths: Paths, text: str | None = None, progress: Prog
         readings.append(reading)
         count += len(reading.cuts)
         if count > MAX_SAMPLES:
-            raise FontganError(f"{reading.name}: more than the limit of {MAX_SAMPLES:,} samples")
+            raise FontganError("{name}: more than the limit of {limit:,} samples", name=reading.name, limit=MAX_SAMPLES)
     if (
         text
         or count > FEW_PICTURES
@@ -114,11 +114,14 @@ def _label(readings: list[Reading], text: str, rejected: list[Rejection], progre
         label_from_text(readings, text, rejected)
     unnamed = [each.cuts[0] for each in readings if not each.orders and not each.cuts[0].label]
     if not text and are_letters(unnamed):
-        raise FontganError(f"{unnamed[0].source} and {len(unnamed) - 1} more: {LATIN_WRITING}")
+        raise FontganError(
+            "{name} and {count} more: {reason}", name=unnamed[0].source, count=len(unnamed) - 1, reason=LATIN_WRITING
+        )
     check_labels(cuts, rejected)
     for reading in readings:
         if unsure := [best(cut.in_line)[0] for cut in reading.cuts if cut.in_line and not cut.label]:
-            rejected.append((f"{reading.name}, {listed(unsure)}", "not read surely, so kept without a label"))
+            rejected.append((listed(reading.name, unsure), Message("not read surely")))
+            reading.cuts = [cut for cut in reading.cuts if not is_miscut(cut)] or reading.cuts
     progress(_STAGE, len(cuts), len(cuts))
 
 

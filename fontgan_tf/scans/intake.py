@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from PIL import Image
 
-from fontgan_tf.errors import FontganError
+from fontgan_tf.errors import FontganError, Message
 from fontgan_tf.files import PathLike, naming_os_errors
 from fontgan_tf.files.provenance import is_output
 from fontgan_tf.progress import Progress
@@ -19,7 +19,7 @@ MAX_FILES = 20_000
 SAMPLES_SHEET, REFERENCES_SHEET, SPECIMEN = _OUR_OUTPUTS = ".samples.png", ".references.png", ".specimen.html"
 """The endings of what the commands leave beside their output, which may be in the folder of samples."""
 _SYSTEM_NAMES = {"thumbs.db", "desktop.ini", "__macosx"}
-_STAGE = "Reading samples"
+_STAGE = Message("Reading samples")
 
 Paths = PathLike | Iterable[PathLike]
 Rejection = tuple[str, str]
@@ -38,9 +38,9 @@ def list_files(paths: Paths) -> dict[Path, bool]:
             found = [path] if named else list(islice(_visible_files(path), MAX_FILES + 1))
         files |= {file: named or files.get(file, False) for file in found}
         if len(files) > MAX_FILES:
-            raise FontganError(f"{path}: more than the limit of {MAX_FILES:,} sample files")
+            raise FontganError("{path}: more than the limit of {limit:,} sample files", path=path, limit=MAX_FILES)
         if not found:
-            raise FontganError(f"{path}: the folder holds no files")
+            raise FontganError("{path}: the folder holds no files", path=path)
     if not files:
         raise FontganError("no sample was given")
     return files
@@ -68,17 +68,17 @@ def read_each(
                 try:
                     found = read(path, name, picture)
                 except UnusableError as error:
-                    rejected.append((name, str(error)))
+                    rejected.append((name, error.message))
                 else:
                     successes += 1
                     yield found
         except UnusableError as error:
-            rejected.append((str(path), str(error)))
+            rejected.append((str(path), error.message))
             before = successes
         if named and successes == before:
-            raise FontganError(": ".join(rejected[-1]))
+            raise FontganError("{where}: {reason}", where=rejected[-1][0], reason=rejected[-1][1])
     if not successes:
-        raise FontganError(f"no file gave a sample; {': '.join(rejected[0])}")
+        raise FontganError("no file gave a sample; {where}: {reason}", where=rejected[0][0], reason=rejected[0][1])
     progress(_STAGE, len(files), len(files))
 
 

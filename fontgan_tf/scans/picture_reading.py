@@ -1,11 +1,13 @@
 """Finding out what a picture of Chinese writing is, and giving it to the reader or cutter that suits it."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from fontgan_tf.scans.characters.checking import are_letters, count_legible, may_be_hanzi
+from fontgan_tf.errors import Message
+from fontgan_tf.scans.characters.checking import are_letters, count_legible, is_legible, may_be_hanzi
 from fontgan_tf.scans.characters.cuts import Cut
 from fontgan_tf.scans.characters.free_page import check_is_hanzi, may_be_a_page, read_single, read_spaced
 from fontgan_tf.scans.characters.guides import without_coloured_guides
@@ -21,17 +23,18 @@ from fontgan_tf.scans.notes.survey import survey
 from fontgan_tf.scans.pictures import UnusableError
 from fontgan_tf.scans.template.reading import find_template, read_template
 
-LATIN_WRITING = (
+LATIN_WRITING = Message(
     "looks like Latin writing, and a font needs hanzi: `fontgan write` imitates Latin. "
     "If it is Chinese, say what it reads with --text"
 )
 
-_NO_HANZI = "no Chinese writing was found in it. If there is some, say what it reads with --text"
+_NO_HANZI = Message("no Chinese writing was found in it. If there is some, say what it reads with --text")
 _SMALLEST_PHOTO, _SMALLEST_NAMED_PAGE = 400, 600  # pixels
 # The halves of 明 read as two characters, so fewer than this make a page only if they stand well apart.
 _FEWEST_READ, _FEWEST_ON_NAMED_PAGE = 3, 5
 _WELL_READ = 0.75
 _AS_GOOD = 0.8
+_CELL_PITCH = 1.5  # in characters' sizes
 
 
 def read_picture(rejected: list[Rejection], has_text: bool, path: Path, name: str, picture: Image.Image) -> Reading:
@@ -69,26 +72,34 @@ def _folder_of_set(path: Path) -> Path:
 def _read_page(
     paper: Paper, unmarked: np.ndarray | int, name: str, is_chinese: bool
 ) -> tuple[Reading | None, list[Rejection]]:
-    """The page as its lines are read, or by the plain cutter if that does about as well; and what was left out."""
+    """The page as its lines are read, or by the plain cutter if that does better; and what was left out."""
     page = survey(paper, paper.darkness * unmarked)
     if page.is_latin and not is_chinese:
         raise UnusableError(LATIN_WRITING)
     unread: list[Rejection] = []
     notes = read_notes(page, name, unread)
     read = count_legible(notes.cuts) if notes else 0
-    if notes and read >= max(_FEWEST_READ, _WELL_READ * len(notes.cuts)):
-        return notes, unread
-    uncut: list[Rejection] = []
-    try:
-        spaced = read_spaced(paper, without_coloured_guides(paper) * unmarked, page.turns, name, uncut)
-    except UnusableError:
-        if read < _FEWEST_READ:
-            raise
-        spaced = None
-    if spaced and not is_chinese and are_letters(spaced.cuts):
-        raise UnusableError(LATIN_WRITING)
-    if spaced and not is_chinese and not may_be_hanzi(spaced.cuts):
-        spaced = None
-    if read < _FEWEST_READ or (spaced and count_legible(spaced.cuts) >= _AS_GOOD * read):
-        return spaced, uncut
+    if not notes or read < _FEWEST_READ:
+        return _cut_plainly(paper, unmarked, page.turns, name, is_chinese)
+    is_well_read = is_legible(notes.cuts, _WELL_READ)
+    # The plain cutter is the better at a practice sheet's guides, but cannot tell print or punctuation from hanzi.
+    if not is_well_read or (notes.miscut and notes.habits and notes.habits.pitch > _CELL_PITCH):
+        with suppress(UnusableError):
+            spaced, uncut = _cut_plainly(paper, unmarked, page.turns, name, is_chinese=True)
+            least, most = (read + 1, len(notes.cuts) + notes.miscut) if is_well_read else (_AS_GOOD * read, np.inf)
+            if spaced and len(spaced.cuts) <= most and count_legible(spaced.cuts) >= least:
+                spaced.habits = notes.habits
+                return spaced, uncut
     return notes, unread
+
+
+def _cut_plainly(
+    paper: Paper, unmarked: np.ndarray | int, turns: int, name: str, is_chinese: bool
+) -> tuple[Reading | None, list[Rejection]]:
+    uncut: list[Rejection] = []
+    spaced = read_spaced(paper, without_coloured_guides(paper) * unmarked, turns, name, uncut)
+    if not spaced or is_chinese:
+        return spaced, uncut
+    if are_letters(spaced.cuts):
+        raise UnusableError(LATIN_WRITING)
+    return spaced if may_be_hanzi(spaced.cuts) else None, uncut

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
+from fontgan_tf.errors import FontganError, Message
 from fontgan_tf.scans import pdf_worker
 
 MAX_PIXELS = 150_000_000
@@ -22,18 +23,19 @@ _SMALLEST_SIDE = 4
 _IMAGE_FORMATS = ("PNG", "JPEG", "AVIF", "WEBP", "TIFF", "BMP", "GIF", "PPM")
 _HEIF_SIGNATURES = (b"ftyphe", b"ftypmif1", b"ftypmsf1")
 _LIGHT_INK = 160
-_TOO_LARGE = f"larger than the limit of {MAX_PIXELS // 10**6} megapixels"
+_TOO_LARGE = Message("larger than the limit of {limit} megapixels", limit=MAX_PIXELS // 10**6)
 _PDF_FAULTS = {
-    pdf_worker.DAMAGED: "the PDF is truncated, damaged or locked with a password",
-    pdf_worker.TOO_MANY_PIXELS: f"holds an image {_TOO_LARGE}",
+    pdf_worker.DAMAGED: Message("the PDF is truncated, damaged or locked with a password"),
+    pdf_worker.TOO_MANY_PIXELS: Message("holds an image {fault}", fault=_TOO_LARGE),
 }
-_PDF_TOO_COSTLY = (
-    f"a page needs more than the limit of {pdf_worker.MAX_MEMORY >> 20} MiB or {pdf_worker.MAX_PAGE_SECONDS} "
-    "seconds to draw; save it as an image"
+_PDF_TOO_COSTLY = Message(
+    "a page needs more than the limit of {memory} MiB or {seconds} seconds to draw; save it as an image",
+    memory=pdf_worker.MAX_MEMORY >> 20,
+    seconds=pdf_worker.MAX_PAGE_SECONDS,
 )
 
 
-class UnusableError(Exception):
+class UnusableError(FontganError):
     """A file or page gives no sample. The message is the reason, without the name."""
 
 
@@ -43,13 +45,13 @@ def open_pictures(path: Path, pixels: int = WORKING_PIXELS) -> Iterator[tuple[st
         with path.open("rb") as file:
             signature = file.read(12)
     except OSError as error:
-        raise UnusableError(f"cannot read it: {error.strerror}") from error
+        raise UnusableError("cannot read it: {cause}", cause=error.strerror) from error
     is_pdf = signature.startswith(b"%PDF-")
     pages = _pdf_pages(path, pixels) if is_pdf else _image_pages(path, pixels, _formats_for(signature))
     for number, (count, picture) in enumerate(pages, 1):
         if count > MAX_PAGES:
-            raise UnusableError(f"has more than the limit of {MAX_PAGES} pages")
-        yield f"{path}, page {number}" if count > 1 else str(path), picture
+            raise UnusableError("has more than the limit of {limit} pages", limit=MAX_PAGES)
+        yield Message("{path}, page {number}", path=path, number=number) if count > 1 else str(path), picture
 
 
 def _pdf_pages(path: Path, pixels: int) -> Iterator[tuple[int, Image.Image]]:
@@ -114,9 +116,9 @@ def _decoded(image: Image.Image, pixels: int) -> Image.Image:
     if image.width * image.height > MAX_PIXELS:
         raise UnusableError(_TOO_LARGE)
     if max(image.size) > MAX_SIDE:
-        raise UnusableError(f"longer than the limit of {MAX_SIDE:,} pixels a side")
+        raise UnusableError("longer than the limit of {limit:,} pixels a side", limit=MAX_SIDE)
     if min(image.size) < _SMALLEST_SIDE:
-        raise UnusableError(f"only {image.width} x {image.height} pixels")
+        raise UnusableError("only {width} x {height} pixels", width=image.width, height=image.height)
     image.draft(None, _working_size(image, pixels))
     with warnings.catch_warnings(action="ignore"):
         image.load()

@@ -1,19 +1,20 @@
 """Which script a sample is written in."""
 
+import string
 from contextlib import closing
 from pathlib import Path
 from typing import Literal
 
-import cv2
+import numpy as np
 from PIL import Image
 
-from fontgan_tf.files import PathLike
 from fontgan_tf.progress import silent
 from fontgan_tf.scans.characters.free_page import may_be_a_page, read_single
 from fontgan_tf.scans.characters.guesses import among_hanzi, best, guesses_alone
 from fontgan_tf.scans.characters.guides import without_coloured_guides
+from fontgan_tf.scans.characters.resemblance import resemblance
 from fontgan_tf.scans.cleaning.paper import find_paper
-from fontgan_tf.scans.intake import read_each
+from fontgan_tf.scans.intake import Paths, read_each
 from fontgan_tf.scans.notes.survey import survey
 from fontgan_tf.scans.pictures import UnusableError
 from fontgan_tf.scans.recogniser import recognise
@@ -22,11 +23,15 @@ Script = Literal["chinese", "latin"]
 
 _ASKED = 7
 _FEWEST_HANZI = 2
-_SURE = 0.5
+_LIKELY, _ALIKE = 0.6, 1.5
+_LETTERS = set(string.ascii_letters + string.digits) - set("0Oo1lID")  # A blot or a line reads as those.
 
 
-def script_of(path: PathLike) -> Script:
+def script_of(path: Paths) -> Script:
     """The script of an image or PDF, or of a folder of them. A mixture is Chinese unless it has few hanzi.
+
+    Args:
+        path: a file or a folder, or several. Only the first few pictures are looked at.
 
     Raises:
         FontganError: if the file is missing or damaged, or shows no writing that can be read.
@@ -55,9 +60,10 @@ def _evidence(path: Path, name: str, picture: Image.Image) -> tuple[Script, int]
             return "chinese", page.hanzi
     ink = read_single(paper, without_coloured_guides(paper))
     guesses = guesses_alone([ink])[0]
-    if best(among_hanzi(guesses))[1] > _SURE and not best(guesses)[0].isascii():
+    hanzi, chance = best(among_hanzi(guesses))
+    if chance > _LIKELY and not best(guesses)[0].isascii() and not resemblance([ink], hanzi)[0] < _ALIKE:
         return "chinese", 1
-    found = next(recognise([cv2.copyMakeBorder(ink, *[len(ink) // 8] * 4, cv2.BORDER_CONSTANT)]))
-    if any(c.isascii() and c.isalnum() and p > _SURE for c, p in zip(found.text, found.confidences, strict=True)):
+    found = next(recognise([np.pad(ink, len(ink) // 8)]))
+    if any(c in _LETTERS and p > _LIKELY for c, p in zip(found.text, found.confidences, strict=True)):
         return "latin", 1
     raise UnusableError("shows no writing that can be read")

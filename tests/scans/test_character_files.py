@@ -129,6 +129,14 @@ def test_the_guides_of_a_practice_cell_drop_out(tmp_path, ink, guide):
     assert scenes.likeness(read(tmp_path, list(map(scenes.picture, pages)), ".jpg").images, glyphs).min() > 0.95
 
 
+def test_a_dim_close_up_of_a_practice_cell_gives_its_character(tmp_path):
+    glyph = thicken(kai().render("永", 360)[1][0], 12)
+    page = dyed(np.pad(glyph, 20), (0.25, 0.25, 0.25))
+    scenes.draw_lines(page, scenes.rice_grid(2, 2, 395, 8), scenes.RED, 4)
+    samples = read(tmp_path, [scenes.picture(0.2 * scenes.shade(page, np.random.default_rng(0), 0.2))], ".jpg")
+    assert scenes.likeness(samples.images, [glyph]).min() > 0.9
+
+
 def test_a_desk_and_a_neighbours_stroke_are_left_out(tmp_path):
     glyph = kai().render("小", 240)[1][0]
     crowded = dyed(np.pad(glyph, 20))

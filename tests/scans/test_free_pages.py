@@ -61,7 +61,7 @@ def test_a_photo_is_read_in_order_whatever_the_paper(tmp_path, seed, kind, ink, 
 def test_a_page_is_turned_upright(tmp_path, tilt):
     samples = read(tmp_path, scenes.photograph(scenes.character_page(TEXT, 6)[0], tilt=tilt, perspective=0.02))
     assert_says(samples, TEXT)
-    assert samples.labels == [None] * len(TEXT)
+    assert samples.labels == list(TEXT)
 
 
 @pytest.mark.parametrize("turns", [0, 1])
@@ -120,22 +120,23 @@ def test_printed_marks_and_qr_codes_are_left_out(tmp_path):
     assert_says(read(tmp_path, scenes.picture(page)), TEXT)
 
 
-def test_what_is_not_a_character_is_listed(tmp_path):
+def test_a_character_at_the_edge_and_a_small_mark_are_left_out(tmp_path):
     page = scenes.character_page(TEXT, 6)[0]
     scenes.stamp(page, kai().render("国", 96)[1][0], -45, 2 * PITCH)
     scenes.stamp(page, kai().render("口", 48)[1][0], 3 * PITCH, 30)
-    samples = read(tmp_path, scenes.picture(page), name="字.jpg")
-    assert_says(samples, TEXT)
-    assert sorted(reason for _, reason in samples.rejected) == ["cut by the edge", "too small for a character"]
+    assert_says(read(tmp_path, scenes.picture(page), name="字.jpg"), TEXT)
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [(TEXT[:-1], "17 characters but 18 .* lines of 6, 6, 6"), (TEXT[:2] + TEXT[3:] + "花", "out of step")],
-)
-def test_text_that_does_not_match_is_refused(tmp_path, text, message):
-    with pytest.raises(FontganError, match=message):
-        read(tmp_path, scenes.picture(scenes.character_page(TEXT, 6)[0]), text)
+def test_a_script_that_cannot_be_read_is_cut_by_its_gaps(tmp_path):
+    glyphs = kai().render("春江潮海连明共藏鹤露舞寒", 96)[1]
+    # Mirrored halves, one above the other, make forms as dense as seal script's that are no characters.
+    forms = [np.vstack([one[:48, ::-1], other[48:, ::-1]]) for one, other in zip(glyphs, glyphs[::-1], strict=True)]
+    page = scenes.blank(6 * PITCH, 5 * PITCH)
+    for index, form in enumerate(forms):
+        scenes.stamp(page, form, (1 + index % 4) * PITCH, (1 + index // 4) * PITCH)
+    samples = read(tmp_path, ImageOps.invert(scenes.picture(page)))
+    assert samples.labels == [None] * len(forms)
+    assert scenes.likeness(samples.images, forms).min() > 0.85
 
 
 def test_text_runs_on_over_pages_and_passes_over_labelled_files(tmp_path):

@@ -122,7 +122,7 @@ def test_progress_counts_the_files(tmp_path):
 
 def test_no_framework_is_imported():
     code = (
-        "import sys; from fontgan_tf.scans import character_samples, line_samples, template_pdf;"
+        "import sys; from fontgan_tf.scans import character_samples, line_samples, script;"
         "sys.exit(bool({'tensorflow', 'keras', 'jax'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from fontgan_tf.errors import Message
 from fontgan_tf.fonts.face import HANZI
 from fontgan_tf.ink.strokes import stroke_width
 from fontgan_tf.scans.characters.cuts import DELIBERATE, Cut
@@ -30,7 +31,9 @@ _FITS, _CLEARLY_BETTER = 2.4, 0.25
 # misfit may exceed its resemblance by.
 _ENOUGH_ALIKE, _ODDEST = (1.7, 2.8, 3.5), (2.0, 0.7, 0.0)
 _LEGIBLE_SHARE, _PLAIN_SHARE, _LATIN_SHARE = 0.5, 0.7, 0.7
-_OTHER_SCRIPT = 0.02
+# How much less likely a character is if its page's charset lacks it, or has it among the rare ones of its second level.
+_OTHER_SCRIPT, _RARE = 0.02, 0.15
+_FIRST_RARE_ROW = {"gb2312": 0xD8, "big5": 0xC7}
 _SIMPLEST_HANZI = 3.5  # its strokes laid end to end, in sizes: more than any mark or letter has
 _LOOK_ALIKES = ("0odq", "1li7jt", "9gqy", "5s", "2z", "6bg", "uvnr", "ce", "8b", "4y", "ad", "hn", "ft")
 
@@ -45,7 +48,7 @@ def read_alone(cuts: Sequence[Cut]) -> None:
 def count_legible(cuts: Sequence[Cut]) -> int:
     """How many of the cuts the recogniser is sure of as hanzi."""
     read_alone(cuts)
-    return sum(best(among_hanzi(cut.alone))[1] > _SURE for cut in cuts)
+    return sum(best(among_hanzi(cut.alone))[1] > _SURE for cut in cuts if cut.middle is None)
 
 
 def is_legible(cuts: Sequence[Cut], share: float = _LEGIBLE_SHARE) -> bool:
@@ -75,8 +78,15 @@ def likeliest(cut: Cut, charset: str | None = None) -> Guesses:
 
 
 def _biased(guesses: Guesses, charset: str | None) -> Guesses:
-    biased = {c: p * (_OTHER_SCRIPT if charset and not c.encode(charset, "ignore") else 1) for c, p in guesses.items()}
+    if not charset:
+        return guesses
+    biased = {character: chance * _usage(character, charset) for character, chance in guesses.items()}
     return {character: chance * sum(guesses.values()) / sum(biased.values()) for character, chance in biased.items()}
+
+
+def _usage(character: str, charset: str) -> float:
+    code = character.encode(charset, "ignore")
+    return _OTHER_SCRIPT if not code else _RARE if code[0] >= _FIRST_RARE_ROW[charset] else 1
 
 
 def check_labels(cuts: Sequence[Cut], rejected: list[Rejection]) -> None:
@@ -89,23 +99,34 @@ def check_labels(cuts: Sequence[Cut], rejected: list[Rejection]) -> None:
         legible, plain, charset = is_legible(group), is_legible(group, _PLAIN_SHARE), _charset(group)
         named = [cut for cut in group if cut.label]
         likeness = resemblance([cut.ink for cut in named], [cut.label or "" for cut in named]) if not legible else []
-        at_random = np.isfinite(likeness).sum() >= _FEWEST_IN_A_SET and np.nanmean(likeness) < _UNLIKE_AS_A_SET
+        at_random = np.isfinite(likeness).sum() >= _FEWEST_IN_A_SET and np.nanmedian(likeness) < _UNLIKE_AS_A_SET
         for cut in group:
             claim, guesses = cut.label, likeliest(cut, charset)
-            if claim and not at_random and _bears_out(cut, claim, legible):
+            if claim and not at_random and _bears_out(cut, claim, legible, charset):
                 continue
             cut.label = _sure_reading(cut, guesses, plain) if legible else None
             if cut.trust < DELIBERATE:
                 cut.trust *= guesses.get(cut.label or "", 0)
-            if claim and claim != cut.label:
-                reason = f"reads as {cut.label}" if cut.label else "does not look like it"
-                rejected.append((cut.source, f"the label {claim}, since the ink {reason}"))
+            if claim and not cut.label:
+                rejected.append(
+                    (cut.source, Message("the label {claim}, which the ink does not look like", claim=claim))
+                )
+            elif claim and claim != cut.label:
+                reason = Message("the label {claim}, since the ink reads as {read}", claim=claim, read=cut.label)
+                rejected.append((cut.source, reason))
+
+
+def is_miscut(cut: Cut) -> bool:
+    """Whether a cut from a line, which got no label, is unfit even to show the style."""
+    return bool(
+        cut.in_line and not cut.label and (cut.is_severed or _likeness(cut, best(cut.in_line)[0]) < _ENOUGH_ALIKE[0])
+    )
 
 
 def _charset(cuts: Sequence[Cut]) -> str:
     """Whether the writing is Simplified or Traditional. The recogniser wavers between forms such as 黄 and 黃."""
     text = "".join(best(among_hanzi(cut.alone))[0] for cut in cuts)
-    return max(("gb2312", "big5"), key=lambda charset: len(text.encode(charset, "ignore")))
+    return max(_FIRST_RARE_ROW, key=lambda charset: len(text.encode(charset, "ignore")))
 
 
 def _sure_reading(cut: Cut, guesses: Guesses, plain: bool) -> str | None:
@@ -125,20 +146,26 @@ def _sure_reading(cut: Cut, guesses: Guesses, plain: bool) -> str | None:
     return character if oddness < _ODDEST[doubts] else None
 
 
-def _bears_out(cut: Cut, claim: str, legible: bool) -> bool:
+def _bears_out(cut: Cut, claim: str, legible: bool, charset: str) -> bool:
     """Whether the ink may be the character that it is said to be."""
     if not HANZI.match(claim):
         return _may_be_symbol(cut, claim)
     guesses = among_hanzi(cut.alone)
-    chance, (rival, rival_chance) = guesses.get(claim, 0), best(guesses)
+    chance, (rival, rival_chance) = guesses.get(claim, 0), best(_biased(guesses, charset))
     if chance > _LIKELY:
         return True
     likeness = _likeness(cut, claim)
     if legible and knows(claim) and chance < _RULED_OUT and likeness < _UNLIKE:
         return False
     own = misfit(cut.ink, claim)
-    if rival_chance > _SURE and misfit(cut.ink, rival) < min(own - _CLEARLY_BETTER, _FITS):
-        return False
+    if rival != claim and rival_chance * _usage(rival, charset) > _SURE * _usage(claim, charset):
+        # Unless the recogniser could have read the claim and all but rules it out, the rival must win clearly.
+        is_unread = legible and knows(claim) and chance < _POSSIBLE
+        other = misfit(cut.ink, rival)
+        if is_unread and np.isnan(own + other):
+            return not _likeness(cut, rival) > likeness
+        if other < (own if is_unread else min(own - _CLEARLY_BETTER, _FITS)):
+            return False
     unknown = np.isnan(likeness) and not knows(claim)
     return bool(not legible or unknown or chance > _POSSIBLE or own < _FITS or likeness > _ALIKE)
 

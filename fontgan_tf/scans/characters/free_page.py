@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fontgan_tf.errors import Message
 from fontgan_tf.ink.glyph_frame import ink_box
 from fontgan_tf.ink.morphology import rim
 from fontgan_tf.ink.strokes import stroke_width
@@ -23,8 +24,8 @@ SMALLEST_CHARACTER = 14
 _SPECK, _SMALL, _LARGE, _FLAT, _SLIVER = 0.2, 0.38, 1.8, 0.45, 0.15
 _INTRUSION = 0.15
 _WIDEST_CHARACTER = 1.7
-# A character's strokes laid end to end, in its sizes: the most that 一 or 心 has, and that any has.
-_FLAT_CHARACTER_STROKES, _MOST_STROKES = 2.2, 14
+# A character's strokes laid end to end, in its sizes: the most that 一 has, and that any has.
+_FLAT_CHARACTER_STROKES, _MOST_STROKES = 1.35, 14
 _MOST_PIECES = 20
 _SMALLEST_PAGE = 129  # pixels
 _SOLID_BLOCK = 0.9
@@ -39,11 +40,14 @@ def may_be_a_page(paper: Paper, darkness: np.ndarray) -> bool:
         return False
     blobs = Blobs(mask)
     shorter, longer = np.sort(np.ptp(union(blobs.boxes).reshape(2, 2), axis=0))
-    strokes = np.count_nonzero(mask) / pen_width(mask) / longer
+    pen = pen_width(mask)
+    strokes = np.count_nonzero(mask) / pen / longer
     if longer > _WIDEST_CHARACTER * shorter:
         return bool(strokes > _FLAT_CHARACTER_STROKES or blobs.count > 4)
     if max(mask.shape) < _SMALLEST_PAGE:
         return False
+    if longer > _FINEST / 2 * pen:
+        return True
     return bool(blobs.count > _MOST_PIECES or strokes > _MOST_STROKES or group_strokes(mask * np.uint8(255)).is_page())
 
 
@@ -61,13 +65,13 @@ def read_spaced(paper: Paper, darkness: np.ndarray, turns: int, name: str, rejec
     if not groups.is_page():
         return None
     if groups.size < SMALLEST_CHARACTER:
-        raise UnusableError(f"the characters are under {SMALLEST_CHARACTER} pixels high")
+        raise UnusableError("the characters are under {least} pixels high", least=SMALLEST_CHARACTER)
     faults = _faults(groups, rim(inside))
     centres = (groups.boxes[:, :2] + groups.boxes[:, 2:]) / 2
     shorter_sides = (groups.boxes[:, 2:] - groups.boxes[:, :2]).min(axis=1)
     for fault, (x, y), side in zip(faults, centres / ink.shape[::-1], shorter_sides, strict=True):
         if fault and side > _SPECK * groups.size:
-            rejected.append((f"{name}, {x:.0%} across and {y:.0%} down", fault))
+            rejected.append((Message("{name}, {x:.0%} across and {y:.0%} down", name=name, x=x, y=y), fault))
     usable = [index for index, fault in enumerate(faults) if not fault]
     if not usable:
         raise UnusableError("no separate characters were found")
@@ -95,7 +99,7 @@ def check_is_hanzi(ink: np.ndarray) -> None:
     left, top, right, bottom = ink_box(ink) or (0, 0, 0, 0)
     width, height = right - left, bottom - top
     if max(width, height) < SMALLEST_CHARACTER:
-        raise UnusableError(f"the ink is under {SMALLEST_CHARACTER} pixels across")
+        raise UnusableError("the ink is under {least} pixels across", least=SMALLEST_CHARACTER)
     if (pen := stroke_width(ink)) * _FINEST < max(width, height):
         raise UnusableError("only fine lines, and no character")
     if ink.sum() / 255 / pen > 2 * _MOST_STROKES * max(width, height):
@@ -117,15 +121,15 @@ def _faults(groups: Groups, edge: np.ndarray) -> list[str]:
     at_edge = np.array([touching[members].any() for members in groups.members])
     pieces = np.array([len(members) for members in groups.members])
     faults = {
-        "too small for a character": (np.maximum(widths, heights) < _SMALL)
+        Message("too small for a character"): (np.maximum(widths, heights) < _SMALL)
         | (groups.areas < _SMALL * groups.size * groups.pen),
-        "too large for one character: they must not touch": np.maximum(widths, heights) > _LARGE,
+        Message("too large for one character: they must not touch"): np.maximum(widths, heights) > _LARGE,
         # In a tight crop most characters touch the edge, and are whole.
-        "cut by the edge": at_edge
+        Message("cut by the edge"): at_edge
         & (np.average(at_edge, weights=groups.areas) < 1 / 3 or np.minimum(widths, heights) < _FLAT),
-        "a line or small print": (widths < _SLIVER) | ((heights < _FLAT) & (pieces > 3)),
+        Message("a line or small print"): (widths < _SLIVER) | ((heights < _FLAT) & (pieces > 3)),
     }
-    return np.select(list(faults.values()), list(faults), "").tolist()
+    return [next((fault for fault, found in faults.items() if found[index]), "") for index in range(len(pieces))]
 
 
 def _intruders(blobs: Blobs, edge: np.ndarray) -> np.ndarray:

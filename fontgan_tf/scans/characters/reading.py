@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from fontgan_tf.errors import Message
 from fontgan_tf.scans.characters.cuts import Cut
 from fontgan_tf.scans.characters.grouping import reading_orders
 from fontgan_tf.scans.notes.habits import PageHabits
@@ -15,12 +16,14 @@ class Reading:
 
     Attributes:
         orders: for a page, its characters in rows and in columns, the likelier first.
+        miscut: how many of the writer's hanzi were read but could not be cut out cleanly.
     """
 
     name: str
     cuts: list[Cut]
     orders: list[list[list[Cut]]] = field(default_factory=list)
     habits: PageHabits | None = None
+    miscut: int = 0
 
     @classmethod
     def of_page(cls, name: str, cuts: list[Cut], places: np.ndarray, size: float) -> "Reading":
@@ -35,4 +38,4 @@ class Reading:
         self.cuts = [cut for line in lines for cut in line]
         for number, line in enumerate(lines, 1):
             for place, cut in enumerate(line, 1):
-                cut.source = f"{self.name}, line {number}, character {place}"
+                cut.source = Message("{name}, line {line}, character {place}", name=self.name, line=number, place=place)

@@ -7,6 +7,7 @@ from itertools import chain
 
 import numpy as np
 
+from fontgan_tf.errors import Message
 from fontgan_tf.fonts.face import HANZI
 from fontgan_tf.scans.characters.checking import is_legible, likeliest, read_alone
 from fontgan_tf.scans.characters.cuts import Cut
@@ -26,7 +27,7 @@ def label_from_text(readings: Sequence[Reading], text: str, rejected: list[Rejec
     typed = "".join(HANZI.findall(unicodedata.normalize("NFC", text)))
     waiting = [reading for reading in readings if not any(cut.label for cut in reading.cuts)]
     singles = Reading(
-        "the pictures of one character", [cut for each in waiting if not each.orders for cut in each.cuts]
+        Message("the pictures of one character"), [cut for each in waiting if not each.orders for cut in each.cuts]
     )
     cuts = [cut for reading in waiting for cut in _hanzi(reading.cuts)]
     read_alone(cuts)
@@ -37,8 +38,12 @@ def label_from_text(readings: Sequence[Reading], text: str, rejected: list[Rejec
         if reading.orders:
             reading.follow(max(reading.orders, key=lambda lines: _agreement(list(chain(*lines)), typed)))
         if reading.cuts and not _align(_hanzi(reading.cuts), typed):
-            counts = f"{len(typed)} hanzi were typed, and {len(cuts)} found"
-            rejected.append((f"the text, for {reading.name}", f"it does not match the writing; {counts}"))
+            reason = Message(
+                "the text, which does not match it: {typed} hanzi were typed and {found} found",
+                typed=len(typed),
+                found=len(cuts),
+            )
+            rejected.append((reading.name, reason))
 
 
 def _hanzi(cuts: Iterable[Cut]) -> list[Cut]:
@@ -57,9 +62,12 @@ def _agreement(cuts: list[Cut], typed: str) -> int:
 
 def _align(cuts: list[Cut], typed: str) -> bool:
     """Offers each cut the character that was typed at its place. Returns whether the text is about this writing."""
-    if len(cuts) != len(typed) and _agreement(cuts, typed) < min(len(cuts), len(typed)) // 4:
-        return False
-    for _, start, end, first, last in _matcher(cuts, typed).get_opcodes():
+    edits = _matcher(cuts, typed).get_opcodes()
+    if _agreement(cuts, typed) < max(min(len(cuts), len(typed)) // 4, 1):
+        if len(cuts) != len(typed):
+            return False
+        edits = [("replace", 0, len(cuts), 0, len(typed))]
+    for _, start, end, first, last in edits:
         if end - start == last - first:
             for cut, character in zip(cuts[start:end], typed[first:last], strict=True):
                 cut.label = character

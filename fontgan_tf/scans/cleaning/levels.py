@@ -3,12 +3,13 @@
 import numpy as np
 from PIL import Image, ImageFilter
 
+from fontgan_tf.errors import Message
 from fontgan_tf.ink.morphology import border, closing, dilate, erode, minus, opening, subsample
 from fontgan_tf.ink.strokes import stroke_width
 from fontgan_tf.scans.cleaning.blobs import SOLID, Blobs, split_level
 from fontgan_tf.scans.pictures import UnusableError
 
-BLANK = "blank, or too faint to read"
+BLANK = Message("blank, or too faint to read")
 FAINTEST_INK = 32
 LEAST_STROKES = 12
 """The strokes of a word or a character, laid end to end, are at least this many pen widths long."""

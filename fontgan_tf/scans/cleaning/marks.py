@@ -32,7 +32,7 @@ def nested_squares(blobs: Blobs) -> np.ndarray:
         beside = blobs.labels[int(blobs.centres[core, 1]), right : 2 * right - left]
         if not beside.any():
             continue
-        ring, area = beside[beside > 0][0] - 1, blobs.areas[core]
+        ring, area = np.bincount(beside[beside > 0]).argmax() - 1, blobs.areas[core]
         if (
             _RING_AREA[0] < blobs.areas[ring] / area < _RING_AREA[1]
             and _RING_SPREAD[0] < blobs.spreads[ring] / area < _RING_SPREAD[1]

@@ -6,16 +6,17 @@ A stroke that is wrongly erased makes a wrong glyph, so each kind of line must s
 import numpy as np
 
 from fontgan_tf.ink.morphology import closing, dilate, erode, opening
-from fontgan_tf.scans.cleaning.blobs import Blobs, extents
+from fontgan_tf.scans.cleaning.blobs import Blobs, extents, weighted_quantile
 from fontgan_tf.scans.cleaning.levels import FAINTEST_INK, strong
 from fontgan_tf.scans.cleaning.ruling import Rules
 
 # In characters' sizes.
 _RULE, _WALL, _BOX_SIDE = 3.0, 0.95, 1.25
-_DOT, _DOT_GAP, _DOTTED_RUN, _DOTTED_REACH = 0.25, 0.2, 0.5, 2.5
-_BREAK = 0.12
+_DOT, _DOT_GAP, _DOTTED_RUN, _DOTTED_REACH = 0.25, 0.45, 0.85, 2.5
+_BREAK, _CLEAR_LENGTH = 0.12, 0.6
 _FEWEST_WALLS, _FEWEST_DOTS = 6, 60
 _SAME_AREA = 2.2
+_MOSTLY_CLEAR = 0.6
 _THICKER_RULES = 0.75
 
 
@@ -51,8 +52,14 @@ def _ruling(darkness: np.ndarray, size: float, writing: np.ndarray, down: bool) 
     """The long lines that also run where there is no writing. The bars of close characters may line up too."""
     rules = Rules(darkness, _RULE * size, down=down)
     pieces = Blobs(_crests(rules.level))
-    clear = pieces.mean(~writing[pieces.ys, pieces.xs]) * extents(pieces.boxes)
-    rules.level = pieces.keep(rules.level, clear > size)
+    at = pieces.ys, pieces.xs
+    clear, levels = pieces.mean(~writing[at]), pieces.mean(rules.level[at])
+    is_rule = clear * extents(pieces.boxes) > _CLEAR_LENGTH * size
+    if is_rule.any():
+        # The uprights of a column of cells line up too, but a pale pen's are far paler than the real rules.
+        usual = weighted_quantile(levels[is_rule], pieces.areas[is_rule], 0.5)
+        is_rule &= (clear > _MOSTLY_CLEAR) | (levels > usual / 2)
+    rules.level = pieces.keep(rules.level, is_rule)
     return rules
 
 
@@ -70,9 +77,10 @@ def _walls(short: Rules, long: Rules, others: Rules, ruling: Rules, inked: np.nd
     bars = erode(inked, *_window(3 * reach, not short.down))[at]
     crossed = pieces.maximum(bars & (ahead > starts + 2 * reach) & (ahead < ends - 2 * reach))
     lengths = extents(pieces.boxes) / size
-    is_wall = (joins(ruling.level) & (lengths > _WALL) & ~crossed) | (
-        joins(others.level) & (lengths > _BOX_SIDE) & ~crossed
-    )
+    # Walls are printed in the ruling's ink, so a pale pen's strokes are none.
+    as_dark = pieces.mean(short.level[at]) > pieces.maximum(dilate(ruling.level, reach)[at]) / 2
+    is_wall = (joins(ruling.level) & (lengths > _WALL)) | (joins(others.level) & (lengths > _BOX_SIDE))
+    is_wall &= as_dark & ~crossed
     return pieces.keep(short.level, is_wall & (is_wall.sum() >= _FEWEST_WALLS))
 
 

@@ -22,8 +22,9 @@ _ON_RULE, _SMALLEST_ON_RULE = 0.8, 2.0
 _TIP_SHARE, _TIP_AREA = 0.3, 5
 # Against a standard deviation of resemblance: the price of a seam other than the cheapest, of each unit that it costs
 # more, and of a character's having e times the bulk that it should.
-_OTHER_SEAM, _SEAM_COST, _WRONG_BULK = 0.4, 0.15, 2.0
+_OTHER_SEAM, _SEAM_COST, _WRONG_BULK = 0.4, 0.19, 2.0
 _LENGTH_IN_BULK = 0.3
+_SIMPLE_IS_BOLD = 40  # in a glyph's pixels, added to the length of the strokes: 一 is written heavier than a bar of 量
 _NO_INK = -1.0
 
 
@@ -46,6 +47,7 @@ class Piece:
     def bulk(self, character: str, is_column: bool) -> float:
         """Its ink and its length along the line, over Kai's. Part of a neighbour adds to both."""
         length, *sides = kai_measures(character)
+        length += _SIMPLE_IS_BOLD
         return float(
             (self.ink.sum() / length) ** (1 - _LENGTH_IN_BULK)
             * (self.ink.shape[1] / sides[is_column]) ** _LENGTH_IN_BULK

@@ -9,7 +9,7 @@ from fontgan_tf.scans.cleaning.blobs import Blobs, extents, weighted_quantile
 from fontgan_tf.scans.cleaning.levels import pen_width, strong
 from fontgan_tf.scans.recogniser import text_map
 
-UNIT = 80
+UNIT = 96
 """A character's size in a strip, which is twice as high."""
 MAX_LINES = 1000
 
@@ -22,8 +22,9 @@ _UNCLIP = 1.6
 _SIZE_IN_BOX = 0.88
 _COLUMN_SHAPE = 1.8
 _CORES_PER_BEND = 12
+_SHORTEST_SMALL_LINE = 1.6  # Less is a dot or a stroke of a larger character.
 # In characters' sizes.
-_OVERRUN = 1.2
+_OVERRUN, _LEVEL = 1.2, 0.15
 _SAME_SIZE = 1.35
 _STRAY_GAP, _STRAY_SIZES = 0.25, (0.55, 1.5)
 
@@ -95,6 +96,8 @@ def find_lines(cores: np.ndarray, shape: tuple[int, ...]) -> list[Line]:
             degree = 0 if length < 4 * thickness else min(1 + int(length / thickness / _CORES_PER_BEND), 4)
             size = _SIZE_IN_BOX * thickness * (1 + _UNCLIP * length / (length + thickness))
             course = np.polynomial.Polynomial.fit(ahead, aside, degree)
+            if np.ptp(course.linspace()[1]) < _LEVEL * size:  # To follow it would only tilt the characters.
+                course = np.polynomial.Polynomial([aside.mean()])
             lines.append(Line(course, ahead.min(), ahead.max(), size, is_column))
     if not lines:
         return []
@@ -103,6 +106,7 @@ def find_lines(cores: np.ndarray, shape: tuple[int, ...]) -> list[Line]:
     return [
         Line(line.course, line.start, line.end, usual, line.is_column) if _is_near(line.size, usual) else line
         for line in lines
+        if line.size > _STRAY_SIZES[0] * usual or line.count > _SHORTEST_SMALL_LINE
     ]
 
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from fontgan_tf.errors import Message
 from fontgan_tf.scans.characters.cuts import Cut
 from fontgan_tf.scans.characters.grouping import reading_orders
 from fontgan_tf.scans.characters.reading import Reading
@@ -40,17 +41,16 @@ def read_notes(page: Survey, name: str, rejected: list[Rejection]) -> Reading | 
     left_out = defaultdict(list)
     for each, fault in faults.items():
         left_out[fault] += each.character * each.is_hanzi
-    rejected += [(f"{name}, {listed(characters)}", fault) for fault, characters in left_out.items() if characters]
+    rejected += [(listed(name, characters), fault) for fault, characters in left_out.items() if characters]
     places = np.array([each.line.points(each.box[::2].mean()) for each in cuts])
     reading = Reading.of_page(name, list(cuts.values()), places, usual)
-    reading.habits = _habits(own, usual)
+    reading.habits, reading.miscut = _habits(own, usual), sum(each in faults for each in own)
     return reading
 
 
-def listed(characters: list[str]) -> str:
-    """The first few characters, and how many more there are."""
-    more = len(characters) - _SHOWN
-    return "".join(characters[:_SHOWN]) + f" and {more} more" * (more > 0)
+def listed(name: str, characters: list[str]) -> Message:
+    """A page's name with the first few of some characters on it."""
+    return Message("{name}, {some}", name=name, some="".join(characters[:_SHOWN]) + "…" * (len(characters) > _SHOWN))
 
 
 def _cuts_of(line: list[Written], usual: float, name: str, faults: dict[Written, str]) -> dict[Written, Cut]:
@@ -85,12 +85,12 @@ def _cuts_of(line: list[Written], usual: float, name: str, faults: dict[Written,
 
 def _fault(each: Written, size: float, bulk: float) -> str:
     faults = {
-        "cut by the edge, or tangled with another line": not each.piece.is_whole,
-        "run together with its neighbours": each.piece.severed > _MOST_SEVERED
+        Message("cut by the edge, or tangled with another line"): not each.piece.is_whole,
+        Message("run together with its neighbours"): each.piece.severed > _MOST_SEVERED
         or each.size > _LARGEST * size
         or bulk > _MOST_BULK,
-        "has a speck or a neighbour's ink": each.is_specked,
-        "too small for a character": each.size < _SMALLEST * size,
+        Message("has a speck or a neighbour's ink"): each.is_specked,
+        Message("too small for a character"): each.size < _SMALLEST * size,
     }
     return next((fault for fault, found in faults.items() if found), "")
 

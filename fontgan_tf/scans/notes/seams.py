@@ -10,7 +10,7 @@ from fontgan_tf.scans.notes.lines import UNIT
 SPANS = ((0.0, 1.0), (0.0, 0.4), (0.55, 1.0))
 """Between two centres a seam is sought anywhere, near the first and near the second: 文明 may be 文日 and 月."""
 
-_STEP = 2
+_STEP = 3
 # A seam's costs for each row, against 1 for crossing a stroke: for passing near ink, for lying at a character's
 # centre and not halfway to the next, and for a step aside.
 _NEAR_INK, _OFF_MIDDLE, _SIDESTEP = 0.3, 0.08, 0.02
@@ -23,8 +23,9 @@ def find_seams(ink: np.ndarray, centres: np.ndarray) -> tuple[np.ndarray, np.nda
     Returns:
         Arrays of (spans, H, N + 1) and (spans, N + 1).
     """
-    small = cv2.resize(ink, None, fx=1 / _STEP, fy=1 / _STEP, interpolation=cv2.INTER_AREA) / np.float32(255)
-    inked = cv2.GaussianBlur(small, (0, 0), 0.6) + _NEAR_INK * cv2.GaussianBlur(small, (0, 0), 0.08 * UNIT / _STEP)
+    size = ink.shape[1] // _STEP, len(ink) // _STEP
+    small = cv2.resize(ink[:, : size[0] * _STEP], size, interpolation=cv2.INTER_AREA) / np.float32(255)
+    inked = cv2.GaussianBlur(small, (0, 0), 0.5) + _NEAR_INK * cv2.GaussianBlur(small, (0, 0), 0.08 * UNIT / _STEP)
     posts = np.concatenate([[centres[0] - 1.5 * UNIT], centres, [centres[-1] + 1.5 * UNIT]]) / _STEP
     width = small.shape[1]
     phase = np.interp(np.arange(width), posts, np.arange(len(posts))) % 1

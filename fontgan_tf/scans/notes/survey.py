@@ -22,7 +22,7 @@ _LEGIBLE = 0.4  # With a smaller share read surely, the rest are guesses at a sc
 # A hanzi says as much as several letters, and a Chinese page often has printed Latin on it.
 _LETTERS_TO_A_HANZI, _FEWEST_LETTERS = 6, 3
 _SHAPES = "一二十口丨"  # Ruling and boxes read as these.
-_LARGEST_CHARACTER = 1.1 * UNIT
+_LARGEST_CHARACTER = UNIT
 # In standard deviations of resemblance, summed over the characters: what it takes to turn a page.
 _TO_TURN = 2.0
 

@@ -5,17 +5,20 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from fontgan_tf.errors import Message
 from fontgan_tf.scans.characters.resemblance import overlap
 from fontgan_tf.scans.notes.lines import UNIT
 from fontgan_tf.scans.notes.written import Written
 
-PRINT, OTHER_SIZE, OTHER_PEN = "printed", "much larger or smaller than the writing", "in another pen"
+_PRINT = Message("printed")
+_OTHER_SIZE = Message("much larger or smaller than the writing")
+_OTHER_PEN = Message("in another pen")
 
 # The share of a character's level edges that are exactly level: under 0.2 for a hand, and over 0.4 for Song or Hei.
 _SQUARE, _SQUARER = 0.3, 1.8
 _EXACTLY_LEVEL, _ROUGHLY_LEVEL = 0.04, 0.45
 # Printed Kai slopes like a hand, but overlaps our Kai as no hand does.
-_WRITTEN_OVERLAP, _PRINTED_OVERLAP = 0.6, 0.76
+_PRINTED_OVERLAP, _MORE_OVERLAP = 0.74, 0.25
 _JUDGED, _FEWEST_JUDGED, _FEWEST_WRITTEN = 8, 3, 4
 _SIZES = (0.58, 1.7)
 _PALEST = 0.5
@@ -31,15 +34,16 @@ def sort_out(lines: Sequence[list[Written]]) -> dict[Written, str]:
     """
     hanzi = [[each for each in line if each.is_hanzi] for line in lines]
     counts = np.array([len(line) for line in hanzi])
-    faults = np.where(_printed(hanzi, counts), PRINT, "").astype(object)
+    printed = _printed(hanzi, counts)
     sizes = np.array([np.quantile([each.size for each in line], 0.6) for line in hanzi])
     pens = np.array([np.median([each.pen[1:].max() for each in line]) for line in hanzi])
-    usual_size, usual_pen = (np.median(np.repeat(values, counts * (faults == ""))) for values in (sizes, pens))
-    faults[(faults == "") & (pens < _PALEST * usual_pen)] = OTHER_PEN
-    faults[(faults == "") & ((sizes < _SIZES[0] * usual_size) | (sizes > _SIZES[1] * usual_size))] = OTHER_SIZE
-    others = {each: fault for line, fault in zip(lines, faults, strict=True) if fault for each in line}
+    sizes, pens = (values / np.median(np.repeat(values, counts * ~printed)) for values in (sizes, pens))
+    faults = {_OTHER_SIZE: (sizes < _SIZES[0]) | (sizes > _SIZES[1]), _OTHER_PEN: pens < _PALEST, _PRINT: printed}
+    others: dict[Written, str] = {
+        each: fault for fault, found in faults.items() for index in np.flatnonzero(found) for each in lines[index]
+    }
     rest = [each for line in lines for each in line if each not in others]
-    return others | dict.fromkeys(_in_rare_colours(rest), OTHER_PEN)
+    return others | dict.fromkeys(_in_rare_colours(rest), _OTHER_PEN)
 
 
 def _printed(lines: Sequence[list[Written]], counts: np.ndarray) -> np.ndarray:
@@ -47,12 +51,12 @@ def _printed(lines: Sequence[list[Written]], counts: np.ndarray) -> np.ndarray:
     squareness = np.array([np.quantile([_squareness(each) for each in line], 0.3) for line in judged])
     least = np.quantile(np.repeat(squareness, counts), _OWN_SHARE)
     printed = (squareness > max(_SQUARE, _SQUARER * least)) & (counts > 1)
-    overlaps = np.array(
-        [np.median(np.nan_to_num([overlap(each.ink, each.character) for each in line])) for line in judged]
-    )
-    overlaps[counts < _FEWEST_JUDGED] = np.nan
-    if counts[~printed & (overlaps < _WRITTEN_OVERLAP)].sum() >= max(_FEWEST_WRITTEN, _OWN_SHARE * counts.sum()):
-        printed |= overlaps > _PRINTED_OVERLAP
+    overlaps = [np.median(np.nan_to_num([overlap(each.ink, each.character) for each in line])) for line in judged]
+    written = np.repeat(overlaps, counts * ~printed * np.less(overlaps, _PRINTED_OVERLAP))
+    if len(written) > counts.sum() / 3:
+        printed |= np.greater(overlaps, max(_PRINTED_OVERLAP, np.median(written) + _MORE_OVERLAP)) & (
+            counts >= _FEWEST_JUDGED
+        )
     return printed & (counts[~printed & (counts > 1)].sum() >= _FEWEST_WRITTEN)
 
 

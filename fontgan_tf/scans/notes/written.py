@@ -10,9 +10,19 @@ import numpy as np
 from fontgan_tf.fonts.face import HANZI
 from fontgan_tf.ink.glyph_frame import ink_box
 from fontgan_tf.scans.characters.guesses import Guesses, best, guesses_in_line
+from fontgan_tf.scans.cleaning.levels import strong
 from fontgan_tf.scans.cleaning.stationery import without_stationery
 from fontgan_tf.scans.notes.cutting import Piece, cut_line, upright
-from fontgan_tf.scans.notes.lines import UNIT, Line, along_lines, stray_lines, territories, usual_size
+from fontgan_tf.scans.notes.lines import (
+    UNIT,
+    Line,
+    along_lines,
+    find_cores,
+    find_lines,
+    stray_lines,
+    territories,
+    usual_size,
+)
 from fontgan_tf.scans.notes.pen import ink_strip
 from fontgan_tf.scans.notes.strays import without_strays
 from fontgan_tf.scans.notes.survey import READ_ROWS, Survey, levelled
@@ -71,21 +81,27 @@ class Written:
 
 def read_lines(page: Survey) -> list[list[Written]]:
     """The characters of each line in which any are read."""
-    darkness, ruling = _cleaned(page)
-    lines = page.lines + stray_lines(darkness[..., 0], page.lines)
+    lines = page.lines
+    darkness, ruling = _cleaned(page.darkness, lines)
+    grey = darkness[..., 0].copy()
+    # Ruling that is darker than the pen hides most of the writing from the detector.
+    if ruling.any() and (inked := strong(grey)).any() and np.median(ruling[ruling > 0]) > np.median(grey[inked]):
+        lines = find_lines(find_cores(grey, np.ones(grey.shape, bool)), grey.shape) or lines
+        darkness, ruling = _cleaned(page.darkness, lines)
+    lines = lines + stray_lines(darkness[..., 0], lines)
     nearest = territories(lines, darkness.shape)
     found = (list(_read_line(darkness, ruling, nearest, index, line)) for index, line in enumerate(lines))
     return [line for line in found if line]
 
 
-def _cleaned(page: Survey) -> tuple[np.ndarray, np.ndarray]:
+def _cleaned(page: np.ndarray, lines: list[Line]) -> tuple[np.ndarray, np.ndarray]:
     """The page without watermarks, highlighter and ruling, and the ruling's darkness."""
-    size = usual_size(page.lines)
+    size = usual_size(lines)
     window = np.ones((round(_STAIN * size) | 1,) * 2, np.uint8)
-    stains = cv2.morphologyEx(page.darkness, cv2.MORPH_OPEN, window)
-    darkness = cv2.subtract(page.darkness, np.minimum(stains, _DARKEST_STAIN))
+    stains = cv2.morphologyEx(page, cv2.MORPH_OPEN, window)
+    darkness = cv2.subtract(page, np.minimum(stains, _DARKEST_STAIN))
     grey = darkness[..., 0].copy()
-    plain, ruling = without_stationery(grey, size, along_lines(page.lines, grey.shape, _WRITING))
+    plain, ruling = without_stationery(grey, size, along_lines(lines, grey.shape, _WRITING))
     kept = cv2.divide(plain, grey, scale=255)
     return cv2.multiply(darkness, cv2.merge([kept] * 4), scale=1 / 255), ruling
 
