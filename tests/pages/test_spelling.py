@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import ndimage
 
-from fontgan_tf.fonts.latin.mark_shapes import DOTLESS, SHAPES
 from fontgan_tf.handwriting.alphabet import LATIN
-from fontgan_tf.pages.latin.marks import Nib, add_marks
+from fontgan_tf.pages.latin.marks import DOTLESS, SHAPES, Nib, add_marks
+from fontgan_tf.pages.latin.signs import SIGNS
 from fontgan_tf.pages.latin.spelling import clean, spell, unwritable
 
 NIB = Nib(width=2.5, slant=0.0, top=40, baseline=56)
@@ -44,7 +44,7 @@ def test_terminal_colour_codes_are_not_written():
 
 def test_only_what_cannot_be_written_is_named():
     assert unwritable(LATIN + "“Łódź”\n\t") == []
-    assert unwritable("a漢 x⁴ й漢") == ["漢", "⁴", "й"]
+    assert unwritable("a漢 xᵏ й漢") == ["漢", "ᵏ", "й"]
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
@@ -67,3 +67,28 @@ def test_an_i_loses_its_own_dot_only():
     line[40:56, 49:52] = line[32:35, 49:52] = line[32:35, 70:73] = 255
     add_marks(line, "i", DOTLESS, (45, 55), NIB, np.random.default_rng(0))
     assert (line[33, 50], line[33, 71], line[41, 50]) == (0, 255, 255)
+
+
+def test_school_symbols_and_the_rarer_latin_letters_are_written():
+    assert unwritable(clean("πr² Δx ≤ 5 µm × ÷ ≠ ± → √ ¥ ₹ s⁻¹ H₂O § Đ đ Þ þ ð Ð ở ữ ▪ ◦ \uf0b7 10 Ω")) == []
+    assert letters("\uf0b7") == letters("•")
+
+
+def test_each_sign_is_its_own_shape_and_stays_in_its_room():
+    drawings = set()
+    for sign in SIGNS:
+        line, width = np.zeros((82, 100), np.uint8), NIB.sign_width(sign)
+        add_marks(line, " ", sign, (30, 30 + width), NIB, np.random.default_rng(0))
+        columns = np.flatnonzero(line.max(axis=0) > 127)
+        assert columns[0] >= 29 and columns[-1] <= 31 + width, sign
+        drawings.add(line.tobytes())
+    assert len(drawings) == len(SIGNS)
+
+
+@pytest.mark.parametrize(("character", "stem"), [("Đ", 43), ("đ", 57)])
+def test_a_bar_crosses_its_letters_stem(character, stem):
+    plain = np.zeros((82, 100), np.uint8)
+    plain[24:56, 42:45] = plain[24:56, 56:59] = 255
+    line, (letter,) = plain.copy(), letters(character)
+    add_marks(line, letter.character, letter.marks, (40, 60), NIB, np.random.default_rng(0))
+    assert np.nonzero(line > plain)[1].mean() == pytest.approx(stem, abs=1.5)

@@ -118,6 +118,8 @@ def fit_letters(
     ids, size = scribe.alphabet.encode(["".join(labels)])[0], scribe.alphabet.size
     totals = np.bincount(ids, stretch * np.concatenate([np.diff(word.edges) for word in words]), size)
     advances = (totals + wider * style.advances) / (np.bincount(ids, minlength=size) + 1)
+    space = scribe.alphabet.ids[" "]
+    advances[space] = style.advances[space]  # The references show the writer's own gaps.
     return OwnLetters(fitted, advances.astype(np.float32), stretch)
 
 

@@ -71,7 +71,7 @@ def _cheapest_path(costs: np.ndarray) -> tuple[int, np.ndarray]:
 
 def _columns(word: np.ndarray, slant: float) -> np.ndarray:
     """(W, 32): the word upright, blurred, and column by column."""
-    upright = cv2.warpAffine(word, np.array([[1, slant, -slant * CENTRE_ROW], [0, 1, 0]]), word.shape[::-1])
+    upright = cv2.warpAffine(word, np.array([[1.0, slant, -slant * CENTRE_ROW], [0, 1, 0]]), word.shape[::-1])
     return _blurred(upright, _COLUMN_BLUR)[::2].T
 
 

@@ -1,15 +1,21 @@
-"""Accents and the few signs that are drawn as pen strokes, onto the letters that the generator has written."""
+"""Accents and the signs that are drawn as pen strokes, onto the letters that the generator has written."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import scipy
 
-from fontgan_tf.fonts.latin.mark_shapes import ABOVE, BELOW, DOTLESS, SHAPES
+from fontgan_tf.fonts.latin.mark_shapes import ABOVE, ASCENDER_BAR, BELOW, HORN, STEM_BAR, THROUGH
+from fontgan_tf.pages.latin.signs import CLOSE_SET, PEN_LIFT, SIGNS
 
-_UNIT = 4.0
+SHAPES = {**ABOVE, **BELOW, **THROUGH, **SIGNS, PEN_LIFT: []}
+
+DOTLESS = "ı"
+"""Not a shape: it takes the dot off an i."""
+
+_UNIT, _SMALLEST_UNIT = 4.0, 3.0
 _CLEARANCE = 2.0  # pixels of paper between a letter and its accent
-_SIGN_BEARINGS = 8.0
+_SIGN_BEARINGS, _CLOSE_BEARINGS = 8.0, 3.0
 _TREMOR = 0.08
 _SOLID = 90
 _TALL = frozenset("bdfhklt")
@@ -34,8 +40,14 @@ class Nib:
         """The pixels in a unit of the shapes. A broad pen needs larger marks, or they close up."""
         return _UNIT + max(0.0, self.width - 3) * 0.5
 
+    @property
+    def sign_unit(self) -> float:
+        """The same for signs and for strokes through letters, which shrink to suit small letters."""
+        return self.unit - _UNIT + float(np.clip((self.baseline - self.top) / 4, _SMALLEST_UNIT, _UNIT))
+
     def sign_width(self, sign: str) -> float:
-        return float(np.ptp(np.concatenate(SHAPES[sign])[:, 0])) * self.unit + self.width + _SIGN_BEARINGS
+        bearings = _CLOSE_BEARINGS if sign in CLOSE_SET else _SIGN_BEARINGS
+        return float(np.ptp(np.concatenate(SHAPES[sign])[:, 0])) * self.sign_unit + self.width + bearings
 
 
 def add_marks(
@@ -45,16 +57,22 @@ def add_marks(
     if DOTLESS in marks:
         _remove_dot(line, span, nib)
     middle = sum(span) / 2
-    x, top = _summit(line, character, span, nib) if ABOVE.keys() & set(marks) else (middle, nib.top)
+    x, top = _summit(line, character, span, nib) if {*ABOVE, HORN} & set(marks) else (middle, nib.top)
     pen = min(nib.width, (nib.width + _UNIT) / 2.2)
     for mark in marks.replace(DOTLESS, ""):
-        strokes = [(np.array(stroke) + rng.normal(0, _TREMOR, 2)) * nib.unit for stroke in SHAPES[mark]]
+        unit = nib.unit if mark in ABOVE or mark in BELOW else nib.sign_unit
+        strokes = [(np.array(stroke) + rng.normal(0, _TREMOR, 2)) * unit for stroke in SHAPES[mark]]
         if mark in ABOVE:
             heights = np.concatenate(strokes)[:, 1]
             origin = (x, top - _CLEARANCE - pen / 2 - heights.max())
             top = origin[1] + heights.min() - pen / 2
+        elif mark == HORN:
+            origin = (_side(line, span, (top, top + 2 * unit), True, nib), top + pen / 2)
+        elif mark in (STEM_BAR, ASCENDER_BAR):
+            row = nib.baseline + (SHAPES[mark][0][0][1] - 2) * unit
+            origin = (_side(line, span, (row - 2, row + 2), character == "d", nib), nib.baseline - 2 * unit)
         else:
-            origin = (middle, nib.baseline if mark in BELOW else nib.baseline - 2 * nib.unit)
+            origin = (middle, nib.baseline if mark in BELOW else nib.baseline - 2 * unit)
         for stroke in strokes:
             points = stroke + origin
             # A mark leans half as much as the letters, or a grave accent would stand upright.
@@ -83,6 +101,17 @@ def _summit(line: np.ndarray, character: str, span: tuple[float, float], nib: Ni
     if not own.any():
         return sum(span) / 2, nib.top
     return float(x[own].mean()), float(rows[own].min())
+
+
+def _side(line: np.ndarray, span: tuple[float, float], band: tuple[float, float], right: bool, nib: Nib) -> float:
+    """The upright x of a letter's leftmost or rightmost stroke between the two rows of `band`."""
+    patch, left = _around(line, span)
+    rows, columns = np.nonzero(patch > _SOLID)
+    x = _upright(rows, columns + left, nib)
+    x = x[(x > span[0]) & (x < span[1]) & (rows >= band[0]) & (rows <= band[1])]
+    if not x.size:
+        return sum(span) / 2
+    return float(x.max() - nib.width / 2 if right else x.min() + nib.width / 2)
 
 
 def _remove_dot(line: np.ndarray, span: tuple[float, float], nib: Nib) -> None:

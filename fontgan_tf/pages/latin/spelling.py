@@ -9,13 +9,15 @@ from typing import NamedTuple
 
 from fontgan_tf.fonts.latin import mark_shapes as shapes
 from fontgan_tf.handwriting.alphabet import LOOKALIKES, PRINTABLE_ASCII
+from fontgan_tf.pages.latin.marks import DOTLESS
+from fontgan_tf.pages.latin.signs import BOX, PEN_LIFT, SAME_SIGNS, SIGNS
 
 
 class Letter(NamedTuple):
     character: str
     """What the generator is asked for. A space leaves room for marks alone."""
     marks: str = ""
-    """Keys of `mark_shapes.SHAPES`."""
+    """Keys of `marks.SHAPES`."""
     stretch: float = 1.0
     """A factor on the width that the hand gives it."""
 
@@ -24,23 +26,28 @@ class Letter(NamedTuple):
 _DRAWN_WELL = frozenset(PRINTABLE_ASCII + "çß£€°¿¡")
 _PLAIN_FORMS = {
     **LOOKALIKES,
-    **{"²": "^2", "³": "^3", "©": "(c)", "®": "(R)", "™": "(TM)"},
+    **{"©": "(c)", "®": "(R)", "™": "(TM)", "∕": "/", "∗": "*"},
     **{"æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "ď": "d'", "ť": "t'", "ľ": "l'", "Ľ": "L'"},
 }
 _SPECIAL = {
     "–": Letter("-", stretch=1.3),
     **dict.fromkeys("—―", Letter("-", stretch=2.0)),
-    **{sign: Letter(" ", sign) for sign in shapes.SIGNS},
-    "·": Letter(" ", "•"),
+    **{sign: Letter(" ", sign) for sign in SIGNS},
+    **{character: Letter(" ", sign) for character, sign in SAME_SIGNS.items()},
+    **dict.fromkeys("ĐÐ", Letter("D", shapes.STEM_BAR)),
+    "đ": Letter("d", shapes.ASCENDER_BAR),
+    "ħ": Letter("h", shapes.ASCENDER_BAR),
+    "¢": Letter("c", shapes.SLASH),
     "ø": Letter("o", shapes.SLASH),
     "Ø": Letter("O", shapes.LONG_SLASH),
     "ł": Letter("l", shapes.SHORT_SLASH),
     "Ł": Letter("L", shapes.SHORT_SLASH),
-    "ı": Letter("i", shapes.DOTLESS),
+    "ı": Letter("i", DOTLESS),
 }
 # Cursive hands would run these into their neighbours, and a reader cannot guess them as a letter of a word is guessed.
 _SET_APART = frozenset("0123456789$%&£€")
-_PEN_LIFT, _UNKNOWN = (Letter(" ", shapes.PEN_LIFT),), (Letter(" ", shapes.BOX),)
+_PEN_LIFT, _UNKNOWN = (Letter(" ", PEN_LIFT),), (Letter(" ", BOX),)
+_ACCENTS = frozenset([*shapes.ABOVE, *shapes.BELOW, shapes.HORN])
 _SAME_LETTERS = ("<compat>", "<wide>", "<noBreak>")
 
 _CLUSTER = re.compile(r"\S[\u0300-\u036f]{0,3}|\s")  # a character and the accents that follow it
@@ -93,10 +100,10 @@ def _letters(cluster: str) -> tuple[Letter, ...] | None:
         return (Letter(" "),)
     base, *accents = list(unicodedata.normalize("NFD", cluster))
     if cluster not in _PLAIN_FORMS and accents:
-        if not (base.isascii() and base.isalpha()) or not set(accents) <= shapes.ABOVE.keys() | shapes.BELOW.keys():
+        if not (base.isascii() and base.isalpha()) or not set(accents) <= _ACCENTS:
             return None
         replaces_dot = base in "ij" and any(accent in shapes.ABOVE for accent in accents)
-        return (Letter(base, shapes.DOTLESS * replaces_dot + "".join(accents)),)
+        return (Letter(base, DOTLESS * replaces_dot + "".join(accents)),)
     parts = [_letters(part) for part in _CLUSTER.findall(_plain_form(cluster))]
     return tuple(letter for part in parts for letter in part or ()) if parts and all(parts) else None
 

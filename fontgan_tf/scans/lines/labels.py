@@ -1,4 +1,4 @@
-"""What each Latin word says: by a transcription where the ink bears it out, or else by the recogniser if it is sure."""
+"""What each Latin word says: by a transcription that the ink bears out, or else by the recogniser if it is sure."""
 
 import re
 import string
@@ -20,7 +20,7 @@ MAX_TEXT_LENGTH = 50_000
 _CHARACTERS = "".join(map(chr, range(32, 127)))
 # Words are read in lines, which the recogniser knows better than single words, and without the frame's outer rows.
 _LINE_WORDS, _SIDE_ROOM, _ROWS = 9, 12, slice(7, 59)
-_SURE, _PLAUSIBLE = 0.95, 0.5
+_SURE, _PLAUSIBLE = 0.95, 0.65
 # A plain word in one case, or a number. It starts with no capital that differs from its small letter only in size.
 _PLAIN = re.compile(r"(?:[ABD-HLNQRTY]?[a-z][a-z'-]*[a-z]|(?=.*[ABD-HLNQRT])[A-Z]{3,}|[0-9]{2,})[.,;:!?]?")
 _WORD = re.compile(r"[^\W_]{2}")
@@ -55,9 +55,11 @@ class Reading:
 
     @property
     def is_word(self) -> bool:
-        """Whether it has letters in a row, unlike a single letter, a drawing or hanzi."""
-        letters = _WORD.search(self.text) and ord(max(self.text)) < _HANZI_AND_BEYOND
-        return bool(letters) and self.confidences.mean() > _PLAUSIBLE
+        """Whether it has letters in a row, unlike a single letter, a stretch of the alphabet, a drawing or hanzi."""
+        if not _WORD.search(self.text) or ord(max(self.text)) >= _HANZI_AND_BEYOND:
+            return False
+        in_order = self.text.lower().replace(" ", "") in string.ascii_lowercase
+        return not in_order and self.confidences.mean() > _PLAUSIBLE
 
 
 def read_words(words: Sequence[np.ndarray]) -> Iterator[Reading]:
@@ -86,9 +88,8 @@ def label_words(readings: Sequence[Reading], text: str = "") -> list[str | None]
         text: What the words are said to be.
 
     >>> from fontgan_tf import Hand
-    >>> label_words(list(read_words(Hand.built_in().words[:2]))) == label_words(
-    ...     list(read_words(Hand.built_in().words[:2])), "something else altogether"
-    ... )
+    >>> readings = list(read_words(Hand.built_in().words[:4]))
+    >>> label_words(readings, "something else altogether") == label_words(readings)
     True
     """
     check_text(text)
