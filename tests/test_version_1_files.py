@@ -69,7 +69,7 @@ def test_weights_compute_what_they_did(product, preset, kind):
 def test_a_style_keeps_its_samples_and_draws_what_it_did(name, bars):
     style = FontStyle.load(STORED / f"{name}.style")
     np.testing.assert_array_equal([style.own[character] for character in CHARACTERS], bars)
-    assert (style.family, len(style.network.references), len(style.spare)) == ("sans", 8, 6)
+    assert (style.family, len(style.network.references)) == ("sans", 8)
     assert style.width == pytest.approx(6.81, abs=0.01)
     drawn = style.network.draw(kai().render("天地")[1])
     assert distance(drawn, DRAWN[name]) < distance(DRAWN["plain"], DRAWN["tuned"]) / 3

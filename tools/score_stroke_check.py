@@ -18,9 +18,10 @@ from fontgan_tf.strokes.composer import Composer
 from fontgan_tf.strokes.fitting import fit
 from fontgan_tf.strokes.glyph_points import CentreLines
 from fontgan_tf.strokes.kai import kai_strokes
+from fontgan_tf.strokes.lines import to_pairs
 
-FACES, SEEDS = ("xiaowei", "longcang", "shijin", "yusei"), (100, 101)
-CHARACTERS = NEVER_TRAINED[::3]
+FACES, SEEDS = ("xiaowei", "longcang", "shijin", "yusei"), (200, 201)
+CHARACTERS = NEVER_TRAINED[1::3]
 COMPOSED_FROM = "".join(each for each in common3000() if each not in NEVER_TRAINED)[:72]
 
 
@@ -45,7 +46,7 @@ def drawn_doubts(style: FontStyle, rng: np.random.Generator) -> dict[str, list[f
 def composed_doubts(composer: Composer, rng: np.random.Generator) -> dict[str, list[float]]:
     doubts: dict[str, list[float]] = {"sound": [], "erased": []}
     for character in CHARACTERS:
-        glyph, lines = composer.draw(character), composer.centre_lines(character)
+        glyph, lines = composer.draw(character), list(to_pairs(composer.write(character).strokes))
         for found, picture in zip(
             doubts.values(), (glyph, erased(glyph, fit(character, glyph).lines, rng)), strict=True
         ):

@@ -38,7 +38,7 @@ INVENTED, CHARACTERS_EACH = 7, 125
 """There are so many pen writers, and as many random styles."""
 LEAST_ERASED = 0.6  # square stroke widths: less than this is not even a dot
 LEFT_OUT_SHARE = 0.4
-FLAGGED_SOUND = {"lost": 0.025, "gained": 0.004}
+FLAGGED_SOUND = {"lost": 0.013, "gained": 0.002}
 """Each threshold flags this share of the drawings as they came, some of which have really lost a stroke."""
 HIDDEN, BATCH, EPOCHS = {"lost": 96, "gained": 24}, 256, 40
 
@@ -101,10 +101,10 @@ def drawings(rng: np.random.Generator) -> Iterator[Drawn]:
 
 
 def examples(drawn: Iterable[Drawn], rng: np.random.Generator) -> dict[str, tuple[list, list]]:
-    """For each fault, the evidence of each sound glyph, and of each faulty stroke. Short ones are erased most often."""
+    """For each fault, the evidence of each sound glyph, and of each faulty one's strokes with the culprit's first."""
     whole, lost, plain, gained = [], [], [], []
     for lines, content, glyph, left_out in drawn:
-        edges, odds = Edges.of(content), 1 / lines.strokes.sum(axis=0, dtype=float)
+        edges, odds = Edges.of(content), lines.strokes.sum(axis=0, dtype=float) ** -0.5
         match = match_edges(edges, Edges.of(glyph), lines)
         whole.append(stroke_evidence(match, lines, glyph))
         plain.append(stray_evidence(match, content))
@@ -112,7 +112,8 @@ def examples(drawn: Iterable[Drawn], rng: np.random.Generator) -> dict[str, tupl
         spoilt = [(stroke, without_stroke(glyph, match.lines, stroke)) for stroke in strokes]
         for stroke, picture in [*spoilt, left_out] if left_out else spoilt:
             if picture is not None:
-                lost.append(stroke_evidence(match_edges(edges, Edges.of(picture), lines), lines, picture)[stroke])
+                evidence = stroke_evidence(match_edges(edges, Edges.of(picture), lines), lines, picture)
+                lost.append(np.roll(evidence, -stroke, axis=0))
         # Beside a content glyph that lacks a stroke, the drawing has gained one.
         if len(strokes) and (lacking := without_stroke(content, lines, strokes[0])) is not None:
             kept = lines.strokes[:, strokes[0]] == 0
@@ -122,10 +123,20 @@ def examples(drawn: Iterable[Drawn], rng: np.random.Generator) -> dict[str, tupl
 
 
 def trained(fault: str, sound: list, faulty: list) -> dict[str, np.ndarray]:
-    """A judge's weights, with the scaling of the evidence and the threshold folded in."""
+    """A judge's weights. A lost stroke may show best in a neighbour, so it learns again from those it found worst."""
+    negative = np.vstack([each for each in sound if each is not None])
+    groups = [np.atleast_2d(each) for each in faulty if each is not None]
+    weights = fitted(fault, negative, np.array([each[0] for each in groups]))
+    weights = fitted(fault, negative, np.array([each[judge(each, fault, weights).argmax()] for each in groups]))
+    doubts = [-np.inf if each is None else judge(each, fault, weights).max() for each in sound]
+    weights[f"{fault}.out_bias"] -= np.quantile(doubts, 1 - FLAGGED_SOUND[fault])
+    return weights
+
+
+def fitted(fault: str, negative: np.ndarray, positive: np.ndarray) -> dict[str, np.ndarray]:
+    """A perceptron that tells the two apart, with the scaling of the evidence folded in."""
     import keras
 
-    negative, positive = (np.vstack([each for each in group if each is not None]) for group in (sound, faulty))
     evidence = np.vstack([negative, positive])
     mean, spread = evidence.mean(axis=0), evidence.std(axis=0)
     keras.utils.set_random_seed(0)
@@ -136,10 +147,7 @@ def trained(fault: str, sound: list, faulty: list) -> dict[str, np.ndarray]:
     model.fit((evidence - mean) / spread, np.arange(len(evidence)) >= len(negative), BATCH, EPOCHS, verbose=0)
     hidden, hidden_bias, out, out_bias = model.get_weights()
     parts = hidden / spread[:, None], hidden_bias - mean / spread @ hidden, out[:, 0], out_bias
-    weights = {f"{fault}.{name}": part.astype(np.float32) for name, part in zip(JUDGE_PARTS, parts, strict=True)}
-    doubts = [-np.inf if each is None else judge(each, fault, weights).max() for each in sound]
-    weights[f"{fault}.out_bias"] -= np.quantile(doubts, 1 - FLAGGED_SOUND[fault])
-    return weights
+    return {f"{fault}.{name}": part.astype(np.float32) for name, part in zip(JUDGE_PARTS, parts, strict=True)}
 
 
 def main() -> None:

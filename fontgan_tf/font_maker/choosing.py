@@ -31,7 +31,8 @@ def composer_for(hanzi: Samples, method: Method, width: float, family: str) -> "
         width, family: the samples' stroke width, and their kind as `Lettering` tells it.
     """
     written = {character: image for character, image in hanzi.labelled().items() if has_strokes(character)}
-    if method == "network" or (method == "auto" and (len(written) < MIN_COMPOSED_FROM or width > _BROADEST_PEN)):
+    by_pen = width <= _BROADEST_PEN and family != "serif"
+    if method == "network" or (method == "auto" and not (by_pen and len(written) >= MIN_COMPOSED_FROM)):
         return None
     if not written:
         raise FontganError(f"{hanzi.sources[0]}: no sample has a label, so there are no strokes to compose from")
@@ -41,7 +42,7 @@ def composer_for(hanzi: Samples, method: Method, width: float, family: str) -> "
     if method == "auto":
         judged = dict(list(written.items())[:: max(len(written) // _JUDGED, 1)][:_JUDGED])
         composed, plain = held_out_distances(Composer.from_samples(judged, judged.values()), judged)
-        if plain < _LIKE_KAI or composed > _LEEWAY * plain or (family != "hand" and composed < _REGULAR):
+        if plain < _LIKE_KAI or composed > _LEEWAY * plain or (family == "sans" and composed < _REGULAR):
             return None
     return Composer.from_samples(*_labelled_pairs(hanzi))
 
@@ -55,6 +56,11 @@ def with_strokes_of(samples: Samples, composer: "Composer") -> "Composer":
         return composer
     kept = [fit for fit in composer.fits if fit.character not in characters]
     return Composer([*kept, *Composer.from_samples(characters, images).fits])
+
+
+def without_strokes_of(characters: set[str], composer: "Composer") -> "Composer":
+    """The composer less its samples of these characters, unless it has no others."""
+    return composer if characters.issuperset(fit.character for fit in composer.fits) else composer.without(characters)
 
 
 def _labelled_pairs(samples: Samples) -> tuple[str, np.ndarray]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fontgan_tf.font_maker.content import render
-from fontgan_tf.font_maker.drawing import TYPICAL, Drawing, NetworkDrawer, compose
+from fontgan_tf.font_maker.drawing import TYPICAL, CheckedGlyph, NetworkDrawer, compose
 from fontgan_tf.font_maker.own_glyphs import beside_composed, beside_neighbours, stretch_between, stretched
 from fontgan_tf.font_maker.references import prepare_pen
 from fontgan_tf.fonts.face import Face
@@ -28,14 +28,13 @@ class GlyphSource:
     network: GlyphStyle | None
     composer: "Composer | None"
     width: float
-    spare: np.ndarray
     written: Mapping[str, Sequence[np.ndarray]]
 
     @cached_property
     def drawer(self) -> NetworkDrawer:
         """A composing style loads the network only when this is first used, and shows it composed glyphs."""
         network = self.network or GlyphStyle.from_references(prepare_pen(self.typical, self.width))
-        return NetworkDrawer(network, self.width, self.spare)
+        return NetworkDrawer(network, self.width)
 
     @cached_property
     def typical(self) -> np.ndarray:
@@ -46,21 +45,18 @@ class GlyphSource:
         """Whether the character is generated from the writer's strokes."""
         return bool(self.composer and self.composer.can_compose(character))
 
-    def drawings(self, forms: Sequence[Form], content: Face) -> dict[Form, Drawing]:
+    def drawings(self, forms: Sequence[Form], content: Face) -> dict[Form, CheckedGlyph]:
         """Those of the forms that can be made. A character's first forms are its written copies."""
-        sources = {(each, number): (each, max(number - len(self.written.get(each, ())), 0)) for each, number in forms}
-        generated, drawings = self.generated(list(dict.fromkeys(sources.values())), content), {}
-        beside = beside_composed if self.composer else beside_neighbours
-        for (character, number), source in sources.items():
-            copies, made = self.written.get(character, ()), generated.get(source)
-            if number < len(copies) or (copies and not made):
-                copy = copies[number % len(copies)]
-                drawings[character, number] = Drawing(beside(copy, made.picture) if made else copy)
-            elif made:
-                drawings[character, number] = made
-        return drawings
+        drawings, beside = self.generated(forms, content), beside_composed if self.composer else beside_neighbours
+        for character, number in dict.fromkeys(forms):
+            copies, made = self.written.get(character, ()), drawings.get((character, number))
+            if copies and not made:
+                drawings[character, number] = CheckedGlyph(copies[number % len(copies)])
+            elif made and number < len(copies):
+                drawings[character, number] = CheckedGlyph(beside(copies[number], made.picture))
+        return {form: drawings[form] for form in forms if form in drawings}  # in the order asked for
 
-    def generated(self, forms: Sequence[Form], content: Face) -> dict[Form, Drawing]:
+    def generated(self, forms: Sequence[Form], content: Face) -> dict[Form, CheckedGlyph]:
         """The same as if nothing had been written. The network has one way to draw each character."""
         composer = self.composer
         made = {form: compose(composer, *form) for form in forms if composer and self.composes(form[0])}

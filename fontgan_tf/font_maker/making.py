@@ -12,10 +12,12 @@ from fontgan_tf.files import PathLike
 from fontgan_tf.font_maker.content import ContentFont, content_face
 from fontgan_tf.font_maker.glyph_source import Form
 from fontgan_tf.font_maker.made_font import MadeFont
+from fontgan_tf.font_maker.own_glyphs import symbol_beside_composed
 from fontgan_tf.font_maker.specimen import by_use
 from fontgan_tf.font_maker.style import FontStyle
 from fontgan_tf.fonts.completion import check_room
 from fontgan_tf.fonts.face import HANZI, NO_NOTICE, Face, commonest_hanzi, kai
+from fontgan_tf.fonts.forms import is_latin
 from fontgan_tf.fonts.glyph import STANDARD_EM, UNITS_PER_EM, Glyph
 from fontgan_tf.fonts.latin.faces import BORROWED_TERMS
 from fontgan_tf.fonts.symbols import SIDE_BEARING, SPACES, STANDARD_SYMBOLS, Symbols
@@ -28,6 +30,7 @@ VARIED_HANZI = 300
 """So many of the commonest hanzi have alternates in a composed font."""
 COMPOSED_FORMS, MAX_FORMS = 3, 4
 WORTH_WRITING, _SUSPECTS_WORTH_WRITING = 10, 3
+_VERTICAL_FORMS = 40  # room for the marks that take another glyph in columns
 _CHUNK = 64
 _DRAWING = "Drawing"
 
@@ -56,7 +59,8 @@ def make_font(
     check_coverage(wanted, content, own + "".join(filter(style.source.composes, wanted)))
     if style.base:
         check_completion(style.base, wanted, content, own)
-    _fill(font, style, wanted + own + STANDARD_SYMBOLS, progress)
+    _fill(font, style, wanted + own + _other_cases(wanted + own) + STANDARD_SYMBOLS, progress)
+    font.missing = "".join(each for each in font.missing if each in wanted)
     font.worth_writing = _worth_writing(font, style)
     return font
 
@@ -74,8 +78,9 @@ def preview_font(style: FontStyle, text: str) -> MadeFont:
 
 def check_completion(base: Face, characters: str, content: Face, own: str = "") -> None:
     """Refuses, before anything is drawn, a font that cannot be completed with these characters."""
-    lacking = _lacking(base, characters + own + STANDARD_SYMBOLS)
-    check_room(base, len(set(content.drawn(lacking) + own + STANDARD_SYMBOLS).intersection(lacking)))
+    added = own + _other_cases(characters + own) + STANDARD_SYMBOLS
+    lacking = _lacking(base, characters + added)
+    check_room(base, len(set(content.drawn(lacking) + added).intersection(lacking)) + _VERTICAL_FORMS)
 
 
 def check_coverage(characters: str, content: Face, own: str = "") -> None:
@@ -89,13 +94,16 @@ def check_coverage(characters: str, content: Face, own: str = "") -> None:
 
 
 def _fill(font: MadeFont, style: FontStyle, wanted: str, progress: Progress) -> None:
-    needed = _lacking(style.base, wanted, style.mended.intersection(style.written))
+    needed = _lacking(style.base, wanted, style.deliberate.intersection(style.written))
     hanzi, others = list(filter(HANZI.match, needed)), [each for each in needed if not HANZI.match(each)]
     _add_hanzi(font, style, hanzi, progress)
 
     symbols = Symbols(style.lettering)
-    drawn = symbols.draw(others, style.own)
-    unstyled = _unstyled([each for each in others if each not in drawn], style, font.content, symbols)
+    own = {each: sample for each, sample in style.own.items() if not HANZI.match(each)}
+    if style.composer:
+        own = {each: symbol_beside_composed(each, sample, style.width) for each, sample in own.items()}
+    drawn = symbols.draw(others, own)
+    unstyled = _unstyled([each for each in others if each not in drawn], own, font.content, symbols)
     scale = style.em.units / UNITS_PER_EM
     for character, glyph in (drawn | unstyled).items():
         font.glyphs[character] = Glyph.rounded(glyph.outline.placed(scale), glyph.advance * scale)
@@ -104,6 +112,12 @@ def _fill(font: MadeFont, style: FontStyle, wanted: str, progress: Progress) -> 
     font.own = "".join(each for each in style.written if each in font.glyphs)
     font.composed = "".join(each for each in hanzi if each not in style.written and style.source.composes(each))
     _add_notices(font, [*hanzi, *unstyled], symbols)
+
+
+def _other_cases(characters: str) -> str:
+    """The capital of each small Latin letter and the reverse, so that text stays in the font when its case changes."""
+    others = (each.swapcase() for each in characters if is_latin(each))
+    return "".join(each for each in others if len(each) == 1 and is_latin(each))
 
 
 def _lacking(base: Face | None, wanted: str, mended: Container[str] = "") -> list[str]:
@@ -153,11 +167,11 @@ def _worth_writing(font: MadeFont, style: FontStyle) -> str:
     return "".join(dict.fromkeys(suspects + generated))[:WORTH_WRITING]
 
 
-def _unstyled(characters: list[str], style: FontStyle, content: Face, symbols: Symbols) -> dict[str, Glyph]:
+def _unstyled(characters: list[str], own: dict[str, np.ndarray], content: Face, symbols: Symbols) -> dict[str, Glyph]:
     """Kana, Greek, circled numbers and the like: the user's own, or the content font's at the style's weight."""
     glyphs = {}
     for character in characters:
-        images = style.written[character][0][None] if character in style.written else content.render(character)[1]
+        images = own[character][None] if character in own else content.render(character)[1]
         for glyph in STANDARD_EM.trace(images, tolerance=0.15, min_area=2):
             outline, advance = symbols.reweighted(glyph.outline), glyph.advance
             if outline and unicodedata.east_asian_width(character) not in "WFA":

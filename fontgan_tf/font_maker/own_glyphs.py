@@ -11,7 +11,9 @@ from fontgan_tf.ink.strokes import stroke_width, thicken, thickening_towards
 SIZE_SLACK, WIDTH_SLACK, PLACE_SLACK = 0.08, 0.12, 3.0
 # A pen's line is as dark as the darkest ink in this square, taken as at least this share of the glyph's darkest.
 _NEARBY, _FAINTEST = np.ones((7, 7), np.uint8), 0.4
-_SMOOTHING, _PEN_SLACK = 1.0, 0.03
+_SMOOTHING, _INKED = 1.15, 0.45  # a blur in pixels, and the share of that darkness at which the line ends
+_PEN_SLACK = 0.03
+_LETTER_HEIGHT = 75  # pixels: about what a written letter or digit is enlarged to in the font
 
 
 def beside_neighbours(sample: np.ndarray, drawn: np.ndarray, width_slack: float = WIDTH_SLACK) -> np.ndarray:
@@ -35,11 +37,19 @@ def beside_composed(sample: np.ndarray, composed: np.ndarray) -> np.ndarray:
     return beside_neighbours(evenly_inked(sample), composed, _PEN_SLACK)
 
 
+def symbol_beside_composed(character: str, sample: np.ndarray, width: float) -> np.ndarray:
+    """A written mark, evenly inked. A small letter or digit is thinned too, to have this width once it is enlarged."""
+    inked, box = evenly_inked(sample), ink_box(sample)
+    if not (box and character.isalnum()):
+        return inked
+    return thicken(inked, thickening_towards(inked, width * np.clip((box[3] - box[1]) / _LETTER_HEIGHT, 0.6, 1)))
+
+
 def evenly_inked(sample: np.ndarray) -> np.ndarray:
     """A pen's writing with its faint strokes as dark as the rest, and its ragged edges smoothed."""
     ink = cv2.GaussianBlur(sample.astype(np.float32), (0, 0), _SMOOTHING)
     ink /= np.maximum(cv2.dilate(ink, _NEARBY), _FAINTEST * ink.max() + 1)
-    return to_uint8((ink - 0.5) * (1 + 1.5 * _SMOOTHING) + 0.5)
+    return to_uint8((ink - _INKED) * (1 + 1.5 * _SMOOTHING) + 0.5)
 
 
 def stretch_between(glyphs: np.ndarray, wanted: np.ndarray) -> np.ndarray:

@@ -39,14 +39,6 @@ def edge_length(glyphs: np.ndarray) -> np.ndarray:
     return np.array(lengths)
 
 
-def spare_references(samples: np.ndarray, used: np.ndarray) -> np.ndarray:
-    """The fullest samples that are not references already, if there are enough to make a different set."""
-    taken = {image.tobytes() for image in used}
-    by_ink = np.argsort(-samples.sum(axis=(1, 2), dtype=np.int64), kind="stable")
-    spare = [index for index in by_ink if samples[index].tobytes() not in taken][:REFERENCE_COUNT]
-    return samples[spare if len(spare) >= REFERENCE_COUNT // 2 else []]
-
-
 def prepare_pen(samples: np.ndarray, width: float) -> np.ndarray:
     """Handwriting of this stroke width with a thin pen's ragged edges smoothed, and a very thin one thickened."""
     blur = min((SMOOTHED_BELOW - width) * 2, 1)

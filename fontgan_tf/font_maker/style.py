@@ -9,12 +9,12 @@ import numpy as np
 
 from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike
-from fontgan_tf.font_maker.choosing import Method, composer_for, with_strokes_of
+from fontgan_tf.font_maker.choosing import Method, composer_for, with_strokes_of, without_strokes_of
 from fontgan_tf.font_maker.content import ContentFont, content_face, render
 from fontgan_tf.font_maker.drawing import TYPICAL
 from fontgan_tf.font_maker.glyph_source import GlyphSource
 from fontgan_tf.font_maker.learning import READING_STYLE, hanzi_to_learn_from, network_for
-from fontgan_tf.font_maker.references import prepare_pen, spare_references
+from fontgan_tf.font_maker.references import prepare_pen
 from fontgan_tf.font_maker.samples import Samples
 from fontgan_tf.font_maker.style_file import read_style, write_style
 from fontgan_tf.fonts.completion import em_of
@@ -45,10 +45,9 @@ class FontStyle:
         network, composer: what makes its hanzi, the generator or the writer's own strokes. The other is None.
         width: the stroke width, in pixels, that its hanzi are brought to.
         family: "sans", "serif" or "hand": the kind of letters and punctuation that suit it.
-        spare: samples to try as references when the network draws a glyph badly.
         written: the user's labelled samples of each character as they were read, best first.
         base: the user's font, which `make_font` completes. It is not saved with the style.
-        mended: characters written on purpose, and not cut from a page, which replace that font's own.
+        deliberate: characters written alone or in a template, which replace `base`'s glyphs.
         habits: how the writer lays out a page, if the samples were pages.
 
     >>> characters, pictures = FontStyle.random(2).draw("永和 9")
@@ -59,10 +58,9 @@ class FontStyle:
     network: GlyphStyle | None
     width: float
     family: str
-    spare: np.ndarray = field(default_factory=lambda: np.zeros((0, SIZE, SIZE), np.uint8), repr=False)
     written: dict[str, list[np.ndarray]] = field(default_factory=dict, repr=False)
     base: Face | None = None
-    mended: frozenset[str] = field(default=frozenset(), repr=False)
+    deliberate: frozenset[str] = field(default=frozenset(), repr=False)
     composer: "Composer | None" = None
     habits: PageHabits | None = None
 
@@ -100,7 +98,7 @@ class FontStyle:
         if family == "hand":
             hanzi = replace(hanzi, images=prepare_pen(hanzi.images, width))
         network = network_for(hanzi, tune, content, weights, seed, progress)
-        return cls(network, width, family, spare_references(hanzi.images, network.references))._with_copies(samples)
+        return cls(network, width, family)._with_copies(samples)
 
     @classmethod
     def random(cls, seed: int, weights: PathLike | None = None) -> "FontStyle":
@@ -132,15 +130,14 @@ class FontStyle:
         """The style as if these characters had not been written, so that they are generated like the rest."""
         dropped = set(characters)
         written = {character: copies for character, copies in self.written.items() if character not in dropped}
-        return replace(self, written=written, composer=self.composer and self.composer.without(dropped))
+        return replace(self, written=written, composer=self.composer and without_strokes_of(dropped, self.composer))
 
     def _with_copies(self, samples: Samples) -> "FontStyle":
-        written = self.written | {character: copies[:MAX_COPIES] for character, copies in samples.copies().items()}
-        mended = self.mended.union(
-            each for each, trust in zip(samples.labels, samples.trust, strict=False) if each and trust == DELIBERATE
-        )
+        copies = {character: each[:MAX_COPIES] for character, each in samples.copies().items()}
+        trusted = zip(samples.labels, samples.trust or [DELIBERATE] * len(samples), strict=True)
+        deliberate = self.deliberate.difference(copies).union(c for c, trust in trusted if c and trust == DELIBERATE)
         base, habits = samples.font or self.base, self.habits or samples.habits
-        return replace(self, written=written, base=base, mended=mended, habits=habits)
+        return replace(self, written=self.written | copies, deliberate=deliberate, base=base, habits=habits)
 
     @property
     def own(self) -> dict[str, np.ndarray]:
@@ -172,7 +169,7 @@ class FontStyle:
     @cached_property
     def source(self) -> GlyphSource:
         """What makes and checks the pictures."""
-        return GlyphSource(self.network, self.composer, self.width, self.spare, self.written)
+        return GlyphSource(self.network, self.composer, self.width, self.written)
 
     @cached_property
     def em(self) -> Em:

@@ -34,7 +34,7 @@ def write_style(path: PathLike, fields: Mapping[str, Any], written: Mapping[str,
     }
     own = np.array([copy for copies in written.values() for copy in copies], np.uint8).reshape(-1, SIZE, SIZE)
     arrays = {**arrays, **{_COMPOSER + name: array for name, array in strokes.items()}}
-    FONT_STYLE.write(path, header, arrays | {"spare": fields["spare"], "own": own})
+    FONT_STYLE.write(path, header, arrays | {"own": own})
 
 
 def read_style(path: PathLike) -> dict[str, Any]:
@@ -49,14 +49,14 @@ def read_style(path: PathLike) -> dict[str, Any]:
 
 
 def _fields(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray], path: PathLike) -> dict[str, Any]:
-    width, family, spare, own = float(header["width"]), header["family"], arrays["spare"], arrays["own"]
-    pictures = all(array.dtype == np.uint8 and array.shape[1:] == (SIZE, SIZE) for array in (spare, own))
+    width, family, own = float(header["width"]), header["family"], arrays["own"]
+    pictures = own.dtype == np.uint8 and own.shape[1:] == (SIZE, SIZE)
     if not (pictures and 0 < width < SIZE and family in FAMILIES and (header["network"] or header["composer"])):
         raise ValueError("a value is out of range")
     written: dict[str, list[np.ndarray]] = {}
     for character, copy in zip(header["own"], own, strict=True):
         written.setdefault(character, []).append(copy)
-    fields = {"network": None, "width": width, "family": family, "spare": spare, "written": written}
+    fields = {"network": None, "width": width, "family": family, "written": written}
     if header["network"]:
         fields["network"] = GlyphStyle.unpack(header["network"], arrays, path)
     if header.get("composer"):

@@ -3,7 +3,7 @@
 import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
@@ -26,6 +26,7 @@ _NEAR, _WIDER = 7, 12
 # A composed stroke needs ink on this share of it, and this share of the length that shows in Kai.
 _LEAST_INKED, _LEAST_SHOWN = 0.7, 0.35
 _SPECK = 0.5  # square pen widths
+_LEAST_MATCHED = 0.45  # With a smaller share of its edges matched, a picture is unlike any that the judges have seen.
 _LEAST_STRAY = 2.0  # So many unmatched edge points in one place may be a stroke.
 
 
@@ -54,6 +55,8 @@ def check_drawn(character: str, glyph: np.ndarray, content: np.ndarray) -> Verdi
         return Verdict(np.inf, np.zeros((0, 2)))
     lines = content_lines(character, content)
     match = match_edges(Edges.of(content), Edges.of(glyph), lines)
+    if min(match.found[-1].mean(), match.shares.sum(axis=0).mean()) < _LEAST_MATCHED:
+        return Verdict(np.inf, lines.of_stroke(0))
     lost, stray = judge(stroke_evidence(match, lines, glyph), "lost"), stray_evidence(match, content)
     gained = -np.inf if stray is None else judge(stray, "gained").max()
     return Verdict(float(max(lost.max(), gained)), lines.of_stroke(lost.argmax()))
@@ -70,27 +73,31 @@ def check_composed(character: str, glyph: np.ndarray, strokes: Sequence[np.ndarr
     >>> [check_composed("玉", glyph, kai_strokes("玉"), 5) > 0 for glyph in (jade, king)]
     [False, True]
     """
-    lines, usual = CentreLines.along(strokes), CentreLines.along(kai_strokes(character))
-    count, blots = cv2.connectedComponents((glyph > 127).view(np.uint8))
-    under = blots[tuple((lines.places[:, ::-1].T + SIZE / 2).astype(int).clip(0, SIZE - 1))]
-    stray = np.delete(np.bincount(blots.ravel(), minlength=count), np.append(under, 0)).max(initial=0)
-
+    lines, usual = CentreLines.along(strokes), _kai_lines(character)
     scale = np.sqrt((lines.places.var(axis=0).sum() + 1) / (usual.places.var(axis=0).sum() + 1))
-    clear, usually_clear = _clear(lines, pen_width), _clear(usual, pen_width / scale)
-    inked = lines.means(clear * (under > 0)) / (lines.means(clear) + 1e-6)
-    shown = (clear @ lines.strokes + 0.5) / (scale * usually_clear @ usual.strokes + 0.5)
-    return float(max(1 - inked.min() / _LEAST_INKED, 1 - shown.min() / _LEAST_SHOWN, stray / pen_width**2 - _SPECK))
+    shown, usually = _clear(lines, pen_width) @ lines.strokes, _clear(usual, pen_width / scale) @ usual.strokes
+    hidden = 1 - ((shown + 0.5) / (scale * usually + 0.5)).min() / _LEAST_SHOWN
+    return max(float(hidden), _inking_doubt(glyph, lines, pen_width))
+
+
+def _inking_doubt(glyph: np.ndarray, lines: CentreLines, pen_width: float) -> float:
+    """Above 0 if one of the lines lacks ink, or if more than a speck of ink touches none of them."""
+    blots, clear = cv2.connectedComponents((glyph > 127).view(np.uint8))[1], _clear(lines, pen_width)
+    under = blots[tuple((lines.places[:, ::-1].T + SIZE / 2).astype(int).clip(0, SIZE - 1))]
+    stray = np.delete(np.bincount(blots.ravel()), np.append(under, 0)).max(initial=0)
+    inked = lines.means(clear * (under > 0)) / lines.means(clear)
+    return float(max(1 - inked.min() / _LEAST_INKED, stray / pen_width**2 - _SPECK))
 
 
 def _clear(lines: CentreLines, pen_width: float) -> np.ndarray:
     """From 0 for a point that lies in another stroke's ink, to 1 for one whose own ink is clear of it."""
-    return np.clip(lines.clearances() / pen_width - 0.3, 0.01, 1)
+    return np.clip(lines.clearances / pen_width - 0.3, 0.01, 1)
 
 
 def content_lines(character: str, content: np.ndarray) -> CentreLines:
     """Kai's strokes, if they are those of the content glyph. If not, the branches of its own skeleton."""
     if has_strokes(character):
-        lines = CentreLines.along(kai_strokes(character))
+        lines = _kai_lines(character)
         if lines.means(values_at(content, lines.places[None])[0] > 0).min() >= _ON_INK:
             return lines
     return CentreLines.of_skeleton(content)
@@ -114,12 +121,18 @@ def stroke_evidence(match: Match, lines: CentreLines, glyph: np.ndarray) -> np.n
     worst_spot = (near @ (match.strokes * lacking[:, None]) * match.strokes).max(axis=0)
     of_strokes = np.column_stack([match.strokes.T @ np.transpose(of_edges), unshared]) / (counts[:, None] + 0.1)
 
-    ink, clearance = values_at(glyph, match.lines.places[None])[0] / np.float32(255), match.lines.clearances()
+    ink, clearance = values_at(glyph, match.lines.places[None])[0] / np.float32(255), match.lines.clearances
     free = clearance > radius + 1
-    of_lines = lines.means(np.transpose([lines.clearances(), clearance, ink, free, ink * free]))
-    of_glyph = radius, len(lacking), len(spare) / len(lacking), lacking.mean(), spare.mean(), match.start.std()
+    both = np.hstack([lines.places, match.lines.places])
+    of_lines = lines.means(np.column_stack([lines.clearances, clearance, ink, free, ink * free, both]))
+    # Where a stroke at the glyph's edge is lost, the warp draws the rest in, and the middle moves.
+    spreads = np.sqrt(np.abs(lines.means(both**2) - of_lines[:, -4:] ** 2))
+    moves = np.abs(of_lines[:, -2:]) - np.abs(of_lines[:, -4:-2]), spreads[:, 2:] - spreads[:, :2], spreads[:, :2]
+    drawn, content = match.drawn.places, match.content.places
+    of_glyph = [radius, len(lacking), len(spare) / len(lacking), lacking.mean(), spare.mean()]
+    of_glyph += [*(drawn.mean(axis=0) - content.mean(axis=0)), *drawn.std(axis=0), *content.std(axis=0)]
     sizes = np.log(counts + 1), np.log(lines.strokes.sum(axis=0))
-    return np.column_stack([of_strokes, worst_spot, *sizes, of_lines, np.tile(of_glyph, (len(counts), 1))])
+    return np.column_stack([of_strokes, worst_spot, *sizes, of_lines, *moves, np.tile(of_glyph, (len(counts), 1))])
 
 
 def stray_evidence(match: Match, content: np.ndarray) -> np.ndarray | None:
@@ -139,6 +152,11 @@ def judge(evidence: np.ndarray, fault: str, judges: Mapping[str, np.ndarray] | N
     """Above 0 for each stroke that is "lost" or "gained": a small perceptron, from `tools/train_stroke_check.py`."""
     hidden, hidden_bias, out, out_bias = ((judges or _shipped_judges())[f"{fault}.{part}"] for part in JUDGE_PARTS)
     return np.maximum(evidence @ hidden + hidden_bias, 0) @ out + out_bias
+
+
+@lru_cache(1024)
+def _kai_lines(character: str) -> CentreLines:
+    return CentreLines.along(kai_strokes(character))
 
 
 @cache

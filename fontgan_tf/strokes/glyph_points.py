@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -37,7 +38,7 @@ class Edges:
         normals /= np.hypot(normals[:, :1], normals[:, 1:]) + 1e-3
         points = outline.astype(np.float32) + 0.5 - _MIDDLE
         depths = values_at(cv2.distanceTransform(ink, cv2.DIST_L2, 3), points + _DEPTHS * normals)
-        radii = (depths * (np.minimum.accumulate(depths) > 0.3)).max(axis=0)
+        radii = (depths * (np.minimum.accumulate(depths) > 0.3)).max(axis=0).clip(max=SIZE)
         # Where strokes join, the ink is deeper than either of them.
         radii = np.minimum(radii, 1.1 * radii.mean())
         return cls(points + normals * (radii[:, None] - 1), normals, radii)
@@ -92,6 +93,7 @@ class CentreLines:
         """Each stroke's mean of values (points, ...)."""
         return (self.strokes / self.strokes.sum(axis=0)).T @ values
 
+    @cached_property
     def clearances(self) -> np.ndarray:
         """From each point to the nearest other stroke, if there is one near."""
         apart = squared_distances(self.places, self.places) + (self.strokes * SIZE**2) @ self.strokes.T

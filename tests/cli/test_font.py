@@ -55,8 +55,8 @@ def test_dropping_a_saved_styles_sample_has_its_character_generated():
 
 
 def test_a_hand_is_composed_without_any_framework_and_the_next_characters_are_named():
-    for character, image in zip(*PenWriter(1).render(common3000()[20:44]), strict=True):
-        Image.fromarray(255 - image).save(f"{character}.png")
+    for character in common3000()[20:36]:
+        Image.fromarray(255 - PenWriter(1).write(character)).save(f"{character}.png")
     samples = map(str, Path().glob("?.png"))
     command = [sys.executable, "-X", "importtime", "-m", "fontgan_tf.cli", "font", *samples, "--chars", "天地玄黄"]
     result = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)

@@ -39,6 +39,11 @@ def samples_of(text):
     return Samples(pictures(text), list(text), list(text))
 
 
+def shape(image):
+    small = np.asarray(Image.fromarray(image).resize((16, 16), box=ink_box(image)), float).ravel()
+    return (small - small.mean()) / small.std() / 16
+
+
 def spoilt(images):
     images = images.copy()
     images[..., 38:90, 38:90] = 0
@@ -63,8 +68,8 @@ class Copier:
         return replace(self, references=images, spoils="")
 
     def draw(self, content):
-        bad = pictures(self.spoils + self.always_spoils)
-        return np.array([spoilt(x) if any((x >= each).all() for each in bad) else x for x in content])
+        bad = list(map(shape, pictures(self.spoils + self.always_spoils)))
+        return np.array([spoilt(x) if any(shape(x) @ each > 0.85 for each in bad) else x for x in content])
 
 
 @pytest.fixture(autouse=True)
@@ -119,9 +124,14 @@ def test_a_font_has_its_characters_symbols_and_notices_and_names_what_is_missing
     assert font.missing == "𠀀😀"
     assert differs(ink(font, "永"), pictures("永")[0]) < 0.08
     assert "Arphic" in font.copyright and kai().notice in font.licence and "Apache" in font.licence
-    assert stages == [("Drawing", 0, 2), ("Drawing", 2, 2)]
+    assert stages == [("Drawing", 0, 3), ("Drawing", 3, 3)]
     with pytest.raises(FontganError, match="has none of these characters: 𠀀"):
         make_font(copying(), "𠀀")
+
+
+def test_a_letter_brings_its_other_case():
+    font = make_font(copying(), "你nǐß")
+    assert {"ǐ", "Ǐ"} <= font.glyphs.keys() and not font.missing
 
 
 def test_another_content_font_brings_its_characters_and_notice(tmp_path):
@@ -155,7 +165,7 @@ def test_the_specimen_has_all_its_words_in_each_language(tmp_path):
 
 def test_a_style_that_spoils_dense_characters_draws_them_from_plainer_references():
     style = copying(spoils="藏鹰疆魔警餐繁器工")
-    dense, sparse = style.draw("藏工")[1]
+    dense, sparse = style.source.drawer.first_tries(pictures("藏工"))
     assert np.array_equal(dense, pictures("藏")[0])
     assert np.array_equal(sparse, spoilt(pictures("工"))[0])
 
@@ -247,7 +257,7 @@ def test_the_specimen_obeys_the_embedding_flags_and_gives_the_english_name(tmp_p
 
 def test_a_font_that_would_have_too_many_glyphs_is_refused_before_drawing(tmp_path, monkeypatch):
     style, stages = FontStyle.from_samples(read_samples(write_font(tmp_path / "part.ttf", "我家道"))), []
-    monkeypatch.setattr(building, "MAX_GLYPHS", 4 + len(STANDARD_SYMBOLS) + 1)
+    monkeypatch.setattr(building, "MAX_GLYPHS", 4 + len(STANDARD_SYMBOLS) + 41)
     with pytest.raises(FontganError, match=r"part\.ttf: has 4 glyphs, and \d+ more would pass the limit"):
         make_font(style, "我永和", progress=lambda *report: stages.append(report))
     assert not stages

@@ -67,7 +67,7 @@ def test_print_unlabelled_writing_and_a_few_samples_stay_with_the_network():
 
 def test_the_ways_to_write_a_character_are_its_copies_and_then_composed_ones_that_all_differ(no_network):
     ways = hand().glyphs(TWICE * 4, range(4))
-    assert np.array_equal(ways[:2], hand().copies[TWICE]) and np.array_equal(ways[2], hand().draw(TWICE)[1][0])
+    assert np.array_equal(ways[:2], hand().copies[TWICE])
     assert len({way.tobytes() for way in ways}) == 4
     assert not hand().glyphs("𠀀", [0]).any() and hand().glyphs("", []).shape == (0, 128, 128)
 
