@@ -135,8 +135,12 @@ def _report(outcome: "Outcome", output: Path) -> None:
     if wanted := lists.get("worth_writing"):
         typer.echo(f"to improve it most, write these too: {wanted} (`fontgan template --chars` prints cells for them)")
     if missing := lists.get("missing"):
-        shown = _abridged(missing)
-        typer.echo(f"missing: {shown} ({len(missing):,} that the content font lacks; try --content-font)", err=True)
+        note = Message(
+            "missing: {shown} ({count:,} that the content font lacks; try --content-font)",
+            shown=_abridged(missing),
+            count=len(missing),
+        )
+        typer.echo(translated(note), err=True)
     if borrowed := lists.get("borrowed"):
         typer.echo(f"borrowed from a bundled handwriting face, since your samples lack them: {_abridged(borrowed)}")
     if output.is_file() and (english := font.english_name(name_from(output))):

@@ -35,7 +35,9 @@ def composer_for(hanzi: Samples, method: Method, width: float, family: str) -> "
     if method == "network" or (method == "auto" and not (by_pen and len(written) >= MIN_COMPOSED_FROM)):
         return None
     if not written:
-        raise FontganError(f"{hanzi.sources[0]}: no sample has a label, so there are no strokes to compose from")
+        raise FontganError(
+            "{source}: no sample has a label, so there are no strokes to compose from", source=hanzi.sources[0]
+        )
 
     from fontgan_tf.strokes.composer import Composer
 

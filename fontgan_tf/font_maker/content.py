@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from fontgan_tf.errors import Message
 from fontgan_tf.files import PathLike
 from fontgan_tf.fonts.face import Face, kai
 
@@ -16,7 +17,7 @@ _FREETYPE = threading.Lock()
 def content_face(font: ContentFont) -> Face:
     """The face of a font file, if its owner allows fonts to be made from it; Kai if none is given."""
     face = kai() if font is None else font if isinstance(font, Face) else Face(font)
-    face.check_permission("be a content font")
+    face.check_permission(Message("be a content font"))
     return face
 
 

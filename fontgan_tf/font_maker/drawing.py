@@ -10,6 +10,7 @@ import numpy as np
 
 from fontgan_tf.font_maker import references
 from fontgan_tf.font_maker.content import render
+from fontgan_tf.font_maker.own_glyphs import beside_neighbours
 from fontgan_tf.glyphs.style import GlyphStyle
 from fontgan_tf.ink.glyph_frame import Frame
 from fontgan_tf.ink.strokes import stroke_width, thicken, thickening_towards
@@ -78,10 +79,10 @@ class NetworkDrawer:
         return self._steady if references.edge_length(content[None])[0] > references.DENSE_EDGE else self
 
     def _checked(self, character: str, content: np.ndarray, picture: np.ndarray) -> CheckedGlyph:
-        verdict, width = check_drawn(character, picture, content), stroke_width(picture) or self.width
+        verdict = check_drawn(character, picture, content)
         for network in self._second_tries(content, verdict.doubt):
-            tries = network.draw(_emphasised(content, verdict.weakest))
-            tries = thicken(tries, thickening_towards(tries, width, WIDTH_SLACK))
+            drawn = network.draw(_emphasised(content, verdict.weakest))
+            tries = [beside_neighbours(each, picture, WIDTH_SLACK) for each in drawn]
             doubts = [check_drawn(character, each, content).doubt for each in tries]
             if min(doubts) <= -_SURE:
                 return CheckedGlyph(tries[np.argmin(doubts)], min(doubts), remade=True)

@@ -103,7 +103,9 @@ class FontJob:
                 style=first.file or "--random",
             )
         if self.weights and first.saved:
-            raise FontganError(f"{first.file}: a saved style holds its own generator, so it takes no --weights")
+            raise FontganError(
+                "{path}: a saved style holds its own generator, so it takes no --weights", path=first.file
+            )
         second = Sources.read(self.blend, None, self.progress) if self.blend else None
         for rejection in second.samples.rejected if second and second.samples else ():
             self.not_used(*rejection)
@@ -155,7 +157,9 @@ class FontJob:
             return
         check_writable(path)
         if any(str(path.resolve()).casefold() == str(other.resolve()).casefold() for other in other_outputs):
-            raise FontganError(f"{path}: another output of this command has that name; give --save-style its own")
+            raise FontganError(
+                "{path}: another output of this command has that name; give --save-style its own", path=path
+            )
         if path.exists() and path.stat().st_size:
             try:
                 FONT_STYLE.read(path, arrays=False)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fontgan_tf.errors import FontganError
+from fontgan_tf.errors import FontganError, Message
 from fontgan_tf.files import PathLike
 from fontgan_tf.font_maker import references
 from fontgan_tf.font_maker.samples import Samples
@@ -19,7 +19,7 @@ TUNED_FROM = 50
 """With this many labelled hanzi, the network is tuned by default."""
 MIN_TUNING_SAMPLES = 8
 MAX_LEARNT_FROM = 2000
-READING_STYLE = "Reading the style"
+READING_STYLE = Message("Reading the style")
 # 一 has about 100 of edge, and 十 or 人 about 160.
 _LEAST_EDGE = 125
 _MEASURED_SAMPLES = 64
@@ -35,7 +35,9 @@ def hanzi_to_learn_from(samples: Samples) -> tuple[Samples, float, str]:
         name = samples.sources[0] if len(samples) else "samples"
         if not len(hanzi) and any(label and label.isascii() and label.isalpha() for label in samples.labels):
             raise FontganError("{name}: letters, and no hanzi; for a Latin font, add --chars latin", name=name)
-        raise FontganError(f"{name}: too little to take a style from; add a character with several strokes, as 永")
+        raise FontganError(
+            "{name}: too little to take a style from; add a character with several strokes, as 永", name=name
+        )
     return hanzi, stroke_width(measured), Lettering.beside(measured, UNITS_PER_PIXEL).family
 
 
@@ -45,11 +47,15 @@ def network_for(
     """The network's style for these samples, tuned on the labelled ones if `tune` says so or there are enough."""
     pairs = content.drawn(hanzi.labelled())
     if tune and len(pairs) < MIN_TUNING_SAMPLES:
-        raise FontganError(f"tuning needs at least {MIN_TUNING_SAMPLES} labelled hanzi; the samples have {len(pairs)}")
+        raise FontganError(
+            "tuning needs at least {least} labelled hanzi; the samples have {count}",
+            least=MIN_TUNING_SAMPLES,
+            count=len(pairs),
+        )
     network = GlyphStyle.from_references(hanzi.images, GlyphNetwork.load(weights))
     progress(READING_STYLE, 1, 1)
     if tune and not network.attends:
-        raise FontganError(f"{weights}: only a generator of preset fewshot can be tuned")
+        raise FontganError("{weights}: only a generator of preset fewshot can be tuned", weights=weights)
     if not (tune or (tune is None and network.attends and len(pairs) >= TUNED_FROM)):
         return network
 

@@ -7,7 +7,7 @@ from collections.abc import Container
 import numpy as np
 
 import fontgan_tf
-from fontgan_tf.errors import FontganError
+from fontgan_tf.errors import FontganError, Message
 from fontgan_tf.files import PathLike
 from fontgan_tf.font_maker.content import ContentFont, content_face
 from fontgan_tf.font_maker.glyph_source import Form
@@ -32,7 +32,7 @@ COMPOSED_FORMS, MAX_FORMS = 3, 4
 WORTH_WRITING, _SUSPECTS_WORTH_WRITING = 10, 3
 _VERTICAL_FORMS = 40  # room for the marks that take another glyph in columns
 _CHUNK = 64
-_DRAWING = "Drawing"
+_DRAWING = Message("Drawing")
 
 
 def make_font(
@@ -89,7 +89,9 @@ def check_coverage(characters: str, content: Face, own: str = "") -> None:
     if hanzi and hanzi.keys().isdisjoint(own) and not any(map(content.drawn, hanzi)):
         shown = "".join(sorted(hanzi)[:20])
         raise FontganError(
-            f"{content.paths[0].name} has none of these characters: {shown}; give a content font that does"
+            "{name} has none of these characters: {characters}; give a content font that does",
+            name=content.paths[0].name,
+            characters=shown,
         )
 
 

@@ -28,7 +28,7 @@ class Sources:
         """With no path, the built-in sample."""
         files = [path for path in paths if is_saved_style(path)]
         if len(files) > 1:
-            raise FontganError(f"{files[1]}: a second saved style; to mix two, give one with --blend")
+            raise FontganError("{path}: a second saved style; to mix two, give one with --blend", path=files[1])
         rest = [path for path in paths if path not in files]
         samples = read_samples(rest, text, progress) if rest or not files else None
         return cls(files[0], FontStyle.load(files[0]), samples) if files else cls(None, None, samples)
@@ -56,7 +56,9 @@ class Sources:
             is_number = caption.isascii() and caption.isdigit() and 0 < int(caption) <= len(labels)
             found = [int(caption) - 1] if is_number else [n for n, label in enumerate(labels) if label == caption]
             if not found:
-                raise FontganError(f"--drop {caption}: no sample on {sheet} has that number or label")
+                raise FontganError(
+                    "--drop {caption}: no sample on {sheet} has that number or label", caption=caption, sheet=sheet
+                )
             dropped += found
         samples = self.samples and self.samples.without(index for index in dropped if index < fresh)
         unwritten = [labels[index] or "" for index in dropped if index >= fresh]

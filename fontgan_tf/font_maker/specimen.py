@@ -38,7 +38,11 @@ def write_specimen(
     """
     languages = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     if language not in languages:
-        raise FontganError(f"a specimen's language is one of {', '.join(languages)}; got {language!r}")
+        raise FontganError(
+            "a specimen's language is one of {choices}; got {language!r}",
+            choices=", ".join(languages),
+            language=language,
+        )
     has = set(font.glyphs) | (font.base.characters if font.base else set())
     hanzi = by_use("".join(filter(HANZI.match, sorted(has))))
     sentence = "".join(filter(has.__contains__, _TEXT))

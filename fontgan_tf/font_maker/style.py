@@ -85,7 +85,9 @@ class FontStyle:
             weights: a training run whose generator draws the style, in place of the shipped one.
         """
         if method not in get_args(Method):
-            raise FontganError(f"the method is one of {', '.join(get_args(Method))}; got {method!r}")
+            raise FontganError(
+                "the method is one of {choices}; got {method!r}", choices=", ".join(get_args(Method)), method=method
+            )
         if method == "strokes" and (tune or weights):
             raise FontganError("tuning and weights are for the network, and the method chosen is strokes")
         (hanzi, width, family), content = hanzi_to_learn_from(samples), content_face(content_font)
@@ -104,7 +106,7 @@ class FontStyle:
     def random(cls, seed: int, weights: PathLike | None = None) -> "FontStyle":
         """A style that nobody wrote, drawn from the prior. The same seed gives the same style."""
         if seed < 0:
-            raise FontganError(f"a seed must not be negative; got {seed}")
+            raise FontganError("a seed must not be negative; got {seed}", seed=seed)
         network = GlyphStyle.random(seed, GlyphNetwork.load(weights))
         drawn = network.draw(render(TYPICAL)[1])
         return cls(network, stroke_width(drawn), Lettering.beside(drawn, UNITS_PER_PIXEL).family)

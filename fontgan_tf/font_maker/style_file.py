@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from fontgan_tf.errors import FontganError, UnknownModelError
+from fontgan_tf.errors import FontganError, Message, UnknownModelError
 from fontgan_tf.files import PathLike
 from fontgan_tf.fonts.symbols import FAMILIES
 from fontgan_tf.glyphs.style import GlyphStyle
@@ -16,7 +16,7 @@ from fontgan_tf.ink.glyph_frame import SIZE
 from fontgan_tf.scans.notes.habits import PageHabits
 from fontgan_tf.storage.archive import Format
 
-FONT_STYLE = Format("font style", 2, zipfile.ZIP_DEFLATED, max_gib=1)
+FONT_STYLE = Format(Message("font style"), 2, zipfile.ZIP_DEFLATED, max_gib=1)
 _COMPOSER = "composer."
 
 
@@ -45,7 +45,7 @@ def read_style(path: PathLike) -> dict[str, Any]:
     except UnknownModelError:
         raise
     except (FontganError, LookupError, TypeError, ValueError) as error:
-        raise FontganError(f"{path}: damaged, or saved by a newer fontgan-tf") from error
+        raise FontganError("{path}: damaged, or saved by a newer fontgan-tf", path=path) from error
 
 
 def _fields(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray], path: PathLike) -> dict[str, Any]:

@@ -70,13 +70,25 @@ def read_characters(source: PathLike, encoding: str | None = None) -> Characters
     characters = visible(_with_code_points(read_text(source, encoding)) if is_file else text)
     name = text if is_file else repr(text[:40])
     if len(characters) > MAX_CHARACTERS:
-        raise FontganError(f"{name}: {len(characters):,} different characters; the limit is {MAX_CHARACTERS:,}")
+        raise FontganError(
+            "{name}: {count:,} different characters; the limit is {limit:,}",
+            name=name,
+            count=len(characters),
+            limit=MAX_CHARACTERS,
+        )
     if characters.isascii():
         raise FontganError(
-            f"{name}: no Chinese characters; give {', '.join(NAMED_SETS)}, a text file or the characters"
+            "{name}: no Chinese characters; give {choices}, a text file or the characters",
+            name=name,
+            choices=", ".join(NAMED_SETS),
         )
     if is_file and not encoding and not HANZI.search(characters):
-        raise FontganError(f"{name}: reads as {characters[:10]!r}, with no Chinese characters; {ENCODING_ADVICE}")
+        raise FontganError(
+            "{name}: reads as {characters!r}, with no Chinese characters; {advice}",
+            name=name,
+            characters=characters[:10],
+            advice=ENCODING_ADVICE,
+        )
     return Characters(characters)
 
 

@@ -19,8 +19,8 @@ JUDGES_FILE = ASSETS / "strokes" / "check.judges"
 JUDGES_FORMAT = Format("stroke judges", 1, zipfile.ZIP_DEFLATED)
 JUDGE_PARTS = ("hidden", "hidden_bias", "out", "out_bias")
 
-# Kai's centre lines serve a content glyph if this share of each lies on its ink.
-_ON_INK = 0.5
+# Kai's centre lines serve a content glyph if this share of each lies on its ink, or within a pixel of it.
+_ON_INK = 0.7
 # Pixels around a point in which other points count as its neighbours.
 _NEAR, _WIDER = 7, 12
 # A composed stroke needs ink on this share of it, and this share of the length that shows in Kai.
@@ -98,7 +98,7 @@ def content_lines(character: str, content: np.ndarray) -> CentreLines:
     """Kai's strokes, if they are those of the content glyph. If not, the branches of its own skeleton."""
     if has_strokes(character):
         lines = _kai_lines(character)
-        if lines.means(values_at(content, lines.places[None])[0] > 0).min() >= _ON_INK:
+        if lines.means(values_at(cv2.dilate(content, np.ones((3, 3))), lines.places[None])[0] > 0).min() >= _ON_INK:
             return lines
     return CentreLines.of_skeleton(content)
 

@@ -143,7 +143,7 @@ def test_another_content_font_brings_its_characters_and_notice(tmp_path):
 def test_spoilt_glyphs_are_redrawn_and_the_rest_listed_as_text(tmp_path):
     font = make_font(copying(spoils="事", always_spoils="重"), "事重永和九年大小山水", name="<script>")
     assert (font.redrawn, font.suspects) == ("事", "重")
-    assert differs(ink(font, "事"), pictures("事")[0]) < 0.08
+    assert shape(ink(font, "事")) @ shape(pictures("事")[0]) > 0.95
     font.save_specimen(tmp_path / "page.html")
     page = BeautifulSoup((tmp_path / "page.html").read_text("utf-8"), "html.parser")
     assert page.h1.text == "<script>" and page.script is None
