@@ -64,7 +64,7 @@ class Samples(CharacterSamples):
         """These samples with another label, or none, for one. It is taken on the word of whoever looked at the ink."""
         self._check_places({index})
         if label is not None and (len(label) != 1 or not label.isprintable() or label.isspace()):
-            raise FontganError(f"a label is one character; received {label!r}")
+            raise FontganError("a label is one character; received {label!r}", label=label)
         return replace(self, labels=[*self.labels[:index], label, *self.labels[index + 1 :]])
 
     def hanzi(self) -> "Samples":
@@ -92,7 +92,9 @@ class Samples(CharacterSamples):
 
     def _check_places(self, indices: set[int]) -> None:
         if unknown := indices - set(range(len(self))):
-            raise FontganError(f"there is no sample at index {min(unknown)}; there are {len(self)}")
+            raise FontganError(
+                "there is no sample at index {index}; there are {count}", index=min(unknown), count=len(self)
+            )
 
 
 def read_samples(
@@ -112,9 +114,11 @@ def read_samples(
     fonts = [path for path in files if split_choice(path)[0].suffix.lower() in FONT_SUFFIXES and not path.is_dir()]
     pictures = [path for path in files if path not in fonts]
     if len(fonts) > 1:
-        raise FontganError(f"{fonts[1]}: only one font can be completed at a time, and {fonts[0]} is a font too")
+        raise FontganError(
+            "{path}: only one font can be completed at a time, and {other} is a font too", path=fonts[1], other=fonts[0]
+        )
     if text and not pictures:
-        raise FontganError(f"{fonts[0]}: a font needs no text to label it")
+        raise FontganError("{path}: a font needs no text to label it", path=fonts[0])
     parts = [_from_pictures(pictures, text, progress)] if pictures else []
     return reduce(add, [*parts, *map(_from_font, fonts)])
 
@@ -124,7 +128,7 @@ def _from_font(path: Path) -> Samples:
     by_use = dict.fromkeys(commonest_hanzi() + "".join(sorted(filter(HANZI.match, face.characters))))
     drawn = face.drawn(by_use)[:MAX_FROM_FONT]
     if not drawn:
-        raise FontganError(f"{path}: the font has no Chinese characters to take a style from")
+        raise FontganError("{path}: the font has no Chinese characters to take a style from", path=path)
     characters, images = face.render(drawn)
     sources = [f"{path}: {character}" for character in characters]
     return Samples(images, list(characters), sources, font=face, trust=[-1.0] * len(images))

@@ -134,7 +134,7 @@ def _sure_reading(cut: Cut, guesses: Guesses, plain: bool) -> str | None:
     character, chance = best(guesses)
     if cut.middle is not None:
         return character
-    if chance < _LEAST_READ:
+    if chance < _LEAST_READ or (cut.is_severed and cut.in_line.get(character, 0) < _SURE):
         return None
     doubts = min(sum([chance < _SURE, cut.is_severed, not cut.in_line, not plain]), 2)
     likeness = _likeness(cut, character)

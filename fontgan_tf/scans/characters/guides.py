@@ -1,5 +1,6 @@
 """Removing what is printed under Chinese characters: ruling, squares, 田字格 and 米字格."""
 
+import cv2
 import numpy as np
 from PIL import Image, ImageFilter
 
@@ -13,6 +14,7 @@ from fontgan_tf.scans.cleaning.ruling import Rules, erase_rules
 
 _PALE_IN_CHANNEL = 0.6
 _ENCLOSED = 0.7
+_AS_HEAVY, _FAR_HEAVIER = 0.7, 2.5
 # Strokes have at least this share of a typical stroke's ink, and guides this length to each character's size.
 _HEAVY, _GUIDE_LENGTH = 0.6, 0.4
 _SHORTEST_RULE = 24
@@ -33,8 +35,13 @@ def without_coloured_guides(paper: Paper) -> np.ndarray:
         if guides.sum() < 0.05 * writing.sum() or writing.sum() < 0.05 * guides.sum() or not writing.any():
             continue
         # JPEG greys thin lines, so that red guides could pass for writing, and red strokes for guides around it.
-        heavier = grey[writing].mean() * pen_width(writing) > 0.7 * grey[guides].mean() * pen_width(guides)
-        if heavier and _share_inside(writing, Blobs(dilate(guides, 5)).boxes) > _ENCLOSED:
+        weights = grey[writing].mean() * pen_width(writing) / (grey[guides].mean() * pen_width(guides))
+        boxes = Blobs(dilate(guides, 5)).boxes
+        # In dim light only patches of the guides keep their colour, but they are still far finer than a brush.
+        if (
+            weights > _AS_HEAVY
+            and _share_inside(writing, union(boxes)[None] if weights > _FAR_HEAVIER else boxes) > _ENCLOSED
+        ):
             return band
     return paper.darkness
 
@@ -61,7 +68,10 @@ def _without_light_guides(darkness: np.ndarray) -> np.ndarray:
     if not marked.any():
         return darkness
     # Blurred, a line's darkness says how much ink it has for its length.
-    reach = max(2, round(pen_width(strong(darkness)) / 2))
+    strokes = strong(darkness)
+    depths = cv2.distanceTransform(strokes.astype(np.uint8), cv2.DIST_L2, 3)[strokes]
+    # Guides may outnumber a brush's strokes, but not outweigh them.
+    reach = max(2, round(max(pen_width(strokes) / 2, 2 * depths.sum() / max(len(depths), 1) - 1)))
     weight = dilate(np.asarray(Image.fromarray(darkness).filter(ImageFilter.BoxBlur(reach))), 3)
     heavy = _HEAVY * weighted_quantile(weight[marked], weight[marked] ** 2.0, 0.6)
     core = marked & (weight > heavy)

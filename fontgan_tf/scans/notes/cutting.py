@@ -16,8 +16,8 @@ from fontgan_tf.scans.notes.seams import SPANS, find_seams
 _ALONG, _ACROSS, _BODY = 0.85, 0.72, 0.4
 _SPECK_AREA = 0.45  # in squared stroke widths
 _FAINTEST_PIECE = 0.5
-# A piece that has this share of it where a rule was is a remnant, unless it is this large.
-_ON_RULE, _SMALLEST_ON_RULE = 0.8, 2.0
+# A piece that has this share of it where a rule was is a remnant, unless it is this large and this dark.
+_ON_RULE, _SMALLEST_ON_RULE, _FAINTEST_ON_RULE = 0.8, 2.0, 0.8
 # The tip of a stroke that reaches over a seam: at most this share of its piece, and these squared stroke widths.
 _TIP_SHARE, _TIP_AREA = 0.3, 5
 # Against a standard deviation of resemblance: the price of a seam other than the cheapest, of each unit that it costs
@@ -90,8 +90,9 @@ def cut_line(
 def _usable(blobs: Blobs, inked: Inked, territory: np.ndarray) -> np.ndarray:
     """Whether each blob is this line's writing, and not a speck, a remnant of ruling or part of the next line."""
     at, areas = (blobs.ys, blobs.xs), blobs.areas / inked.width**2
-    is_ink = (areas > _SPECK_AREA) & (blobs.maximum(inked.strength[at]) > _FAINTEST_PIECE)
-    is_remnant = (blobs.mean(inked.ruled[at]) > _ON_RULE) & (areas < _SMALLEST_ON_RULE)
+    peaks = blobs.maximum(inked.strength[at])
+    is_ink = (areas > _SPECK_AREA) & (peaks > _FAINTEST_PIECE)
+    is_remnant = (blobs.mean(inked.ruled[at]) > _ON_RULE) & ((areas < _SMALLEST_ON_RULE) | (peaks < _FAINTEST_ON_RULE))
     is_near = (blobs.mean(territory[at]) > 0.5) & (np.abs(blobs.centres[:, 1] - UNIT) < _ACROSS * UNIT)
     reaches_in = areas * blobs.mean(np.abs(blobs.ys - UNIT) < _BODY * UNIT) > _TIP_AREA
     return is_ink & ~is_remnant & (is_near | reaches_in)

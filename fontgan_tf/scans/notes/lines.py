@@ -26,6 +26,7 @@ _SHORTEST_SMALL_LINE = 1.6  # Less is a dot or a stroke of a larger character.
 # In characters' sizes.
 _OVERRUN, _LEVEL = 1.2, 0.15
 _SAME_SIZE = 1.35
+_LARGEST = 1.9  # More is a watermark, a title, or a row and a column that the detector has run together.
 _STRAY_GAP, _STRAY_SIZES = 0.25, (0.55, 1.5)
 
 
@@ -106,7 +107,7 @@ def find_lines(cores: np.ndarray, shape: tuple[int, ...]) -> list[Line]:
     return [
         Line(line.course, line.start, line.end, usual, line.is_column) if _is_near(line.size, usual) else line
         for line in lines
-        if line.size > _STRAY_SIZES[0] * usual or line.count > _SHORTEST_SMALL_LINE
+        if line.size < _LARGEST * usual and (line.size > _STRAY_SIZES[0] * usual or line.count > _SHORTEST_SMALL_LINE)
     ]
 
 

@@ -9,7 +9,7 @@ from fontgan_tf.errors import Message
 from fontgan_tf.scans.characters.cuts import Cut
 from fontgan_tf.scans.characters.grouping import reading_orders
 from fontgan_tf.scans.characters.reading import Reading
-from fontgan_tf.scans.characters.resemblance import is_measured
+from fontgan_tf.scans.characters.resemblance import is_measured, kai_measures
 from fontgan_tf.scans.intake import Rejection
 from fontgan_tf.scans.notes.habits import PageHabits, measure_habits
 from fontgan_tf.scans.notes.lines import UNIT
@@ -23,12 +23,14 @@ _SMALLEST, _LARGEST = 0.3, 1.6
 _MOST_SEVERED, _MOST_BULK = 3.5, 1.42
 # A line's own size counts for as much as the page's once it has this many hanzi.
 _LINE_WEIGHT = 4
+_SIMPLE = 220  # the length of 人 or 十 in Kai's strokes, and a little more
+_LONG_LINE = 8
 _SHOWN = 30
 
 
 def read_notes(page: Survey, name: str, rejected: list[Rejection]) -> Reading | None:
     """The writer's characters on a page, or None if none is read. What is left out is added to `rejected`."""
-    lines = [line for line in read_lines(page) if any(each.is_hanzi for each in line)] if page.lines else []
+    lines = _chinese(read_lines(page)) if page.lines else []
     faults = sort_out(lines) if lines else {}
     own = [each for line in lines for each in line if each.is_hanzi and each not in faults]
     if not own:
@@ -51,6 +53,18 @@ def read_notes(page: Survey, name: str, rejected: list[Rejection]) -> Reading | 
 def listed(name: str, characters: list[str]) -> Message:
     """A page's name with the first few of some characters on it."""
     return Message("{name}, {some}", name=name, some="".join(characters[:_SHOWN]) + "…" * (len(characters) > _SHOWN))
+
+
+def _chinese(lines: list[list[Written]]) -> list[list[Written]]:
+    """The lines that have a hanzi. Among long lines, a lone simple one is more likely a brace, an arrow or a tick."""
+    lines = [line for line in lines if any(each.is_hanzi for each in line)]
+    if not lines or np.median([len(line) for line in lines]) < _LONG_LINE:
+        return lines
+    return [line for line in lines if len(line) > 1 or not _is_simple(line[0].character)]
+
+
+def _is_simple(character: str) -> bool:
+    return is_measured(character) and kai_measures(character)[0] < _SIMPLE
 
 
 def _cuts_of(line: list[Written], usual: float, name: str, faults: dict[Written, str]) -> dict[Written, Cut]:

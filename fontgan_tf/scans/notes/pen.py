@@ -10,22 +10,22 @@ from fontgan_tf.scans.cleaning.levels import pen_width
 from fontgan_tf.scans.notes.lines import UNIT
 
 _BODY = slice(round(0.55 * UNIT), round(1.45 * UNIT))
-_MARGINS = np.flatnonzero(np.abs(np.abs(np.arange(2 * UNIT) / UNIT - 1) - 0.65) < 0.15)
 # As shares of the darkest: the pixels that show a pen's colour, and the channels in which it counts as dark.
 _STROKE_MIDDLE, _DARK_CHANNEL = 0.7, 0.72
-# As shares of the pen's darkness: the least that a stroke is taken to have, anywhere and where a rule was.
-_FAINTEST_STROKE, _FAINTEST_ON_RULE = 0.6, 1.2
-# The same, in the darkness of the rule and of the clutter; and how high that must come for a line to be cluttered.
-_OVER_RULE, _OVER_CLUTTER, _CLUTTERED = 3.5, 3.2, 0.9
-_FAINTEST_CHARACTER = 0.6
-_SURELY_INK = 0.55  # of a stroke's weight, which is its ink for its length
-# Where a stroke's edge lies, as a share of its darkness, and how softly, for large writing and for small. Blur widens
-# the strokes of small writing, and gives their edges a slope of their own.
-_ZOOMS, _EDGES, _SOFTNESS = (1, 2.6), (0.5, 0.58), (0.3, 0.17)
-# In the photo's pixels: how far a lens and JPEG spread ink, and how large their grain is.
-_BLUR, _GRAIN = 1.0, 0.36
-_SHARPENING = 1.1
 _PALER_CHANNEL = 1.2
+_FAINTEST_CHARACTER = 0.6  # of the line's pen
+# Where a rule was, a stroke is taken to be so many times as dark as the rule, up to this share of the pen.
+_OVER_RULE, _FAINTEST_ON_RULE = 3.5, 1.2
+# In the photo's pixels: how far a lens and JPEG spread ink, and how large their grain is.
+_BLUR, _GRAIN = 1.0, 0.42
+
+# Small writing is blurred in a photo, so that its strokes are wider and its fine ones paler than they were written.
+# Each pair is for writing that is enlarged by the first and by the second of these.
+_ZOOMS = (1, 2.2)
+_SHARPENING = (0, 1.0)
+_SMOOTHING = (0.1, 0.2)  # in stroke widths
+_FAINTEST_STROKE = (0.8, 0.6)  # the least share of the pen's darkness that a stroke is taken to have
+_EDGE, _SOFTNESS = (0.5, 0.55), (0.3, 0.13)  # as shares of a stroke's darkness
 
 
 @dataclass(frozen=True)
@@ -57,40 +57,30 @@ def ink_strip(strip: np.ndarray, ruling: np.ndarray, centres: np.ndarray, zoom: 
         centres: the columns of the characters.
         zoom: the strip's pixels to one of the photo.
     """
+    sharpening, smoothing, faintest, edge, softness = (
+        float(np.interp(zoom, _ZOOMS, pair)) for pair in (_SHARPENING, _SMOOTHING, _FAINTEST_STROKE, _EDGE, _SOFTNESS)
+    )
     cells = [slice(*pair) for pair in pairwise([0, *((centres[1:] + centres[:-1]) // 2), strip.shape[1]])]
     pens = np.array([_pen(strip[_BODY, cell]) for cell in cells])
     # A dot is paler than its pen, and so is a cell with nothing in it.
     weakest = _FAINTEST_CHARACTER * np.median(pens[:, 0]) + 1
-    strength, faintest = np.empty((2, *strip.shape[:2]), np.float32)
+    strength, floor = np.empty((2, *strip.shape[:2]), np.float32)
     for cell, pen in zip(cells, pens, strict=True):
         channels = 1 + np.flatnonzero(pen[1:] >= _DARK_CHANNEL * pen[1:].max())
-        levels = np.float32(np.maximum(pen, weakest))
+        levels = np.maximum(pen, weakest).astype(np.float32)
         palest = np.minimum.reduce([strip[:, cell, channel] / levels[channel] for channel in channels])
         # Grey has far less of JPEG's noise than any one channel, so it stands unless a channel is much paler.
         strength[:, cell] = np.minimum(strip[:, cell, 0] / levels[0], _PALER_CHANNEL * palest)
-        faintest[:, cell] = (ruling[:, cell] * (_OVER_RULE / levels[0])).clip(_FAINTEST_STROKE, _FAINTEST_ON_RULE)
+        floor[:, cell] = ruling[:, cell] * (_OVER_RULE / levels[0])
     strength = cv2.GaussianBlur(strength, (0, 0), max(_GRAIN * zoom, 0.5))
-    blurred = cv2.GaussianBlur(strength, (0, 0), _BLUR * zoom)
-    sharp = cv2.addWeighted(strength, 1 + _SHARPENING, blurred, -_SHARPENING, 0)
-    width = pen_width(sharp[_BODY] > _EDGES[0])
-    floor = min(_OVER_CLUTTER * _clutter(strength, width), _FAINTEST_ON_RULE)
-    if floor > _CLUTTERED:  # Sharpening would make strokes of it.
-        sharp = strength
+    sharp = cv2.addWeighted(strength, 1 + sharpening, cv2.GaussianBlur(strength, (0, 0), _BLUR * zoom), -sharpening, 0)
+    width = pen_width(sharp[_BODY] > edge)
     window = 2 * round(0.6 * width) + 1
     nearby = cv2.blur(cv2.dilate(sharp, np.ones((window, window), np.uint8)), (window, window))
-    share = cv2.GaussianBlur(sharp / np.maximum(nearby, faintest.clip(floor)), (0, 0), 0.12 * width + 0.01)
-    edge, softness = (float(np.interp(zoom, _ZOOMS, values)) for values in (_EDGES, _SOFTNESS))
+    share = sharp / np.maximum(nearby, floor.clip(faintest, _FAINTEST_ON_RULE))
+    share = cv2.GaussianBlur(share, (0, 0), smoothing * width)
     ink = np.clip((share - edge) * (127.5 / softness) + 127.5, 0, 255).astype(np.uint8)
-    return Inked(ink, strength, faintest > 1.01 * _FAINTEST_STROKE, pens, width)
-
-
-def _clutter(strength: np.ndarray, width: float) -> float:
-    """The strength of the fine marks just above and below the line, such as a cell's diagonals or show-through."""
-    weight = cv2.GaussianBlur(strength, (0, 0), 0.45 * width)
-    heavy = _SURELY_INK * np.quantile(weight[_BODY, ::2].max(axis=0), 0.75)
-    window = np.ones((2 * round(width) + 1,) * 2, np.uint8)
-    bare = strength[_MARGINS][cv2.dilate(weight, window)[_MARGINS] < heavy]
-    return float(np.quantile(bare[::3], 0.99)) if bare.size else 0.0
+    return Inked(ink, strength, floor > faintest, pens, width)
 
 
 def _pen(cell: np.ndarray) -> np.ndarray:
