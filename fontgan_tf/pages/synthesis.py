@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 from fontgan_tf import __version__
-from fontgan_tf.errors import FontganError
+from fontgan_tf.errors import FontganError, Message
 from fontgan_tf.files import PathLike, atomic_folder, protecting
 from fontgan_tf.ink.line_frame import CENTRE_ROW, HEIGHT, trim
 from fontgan_tf.ink.strokes import thicken
@@ -23,6 +23,7 @@ from fontgan_tf.progress import Progress, silent
 
 MAX_IMAGES = 10_000_000
 MAX_ENTRIES = 500_000
+_UNNAMED = Message("the word list")
 MAX_ENTRY_LENGTH = 200
 HEIGHTS = (16, 256)
 LABELS_FILE, RECORD_FILE = "metadata.csv", "fontgan-synth.json"
@@ -58,19 +59,33 @@ def synthesise(
 
     Args:
         entries: Words or short lines. Blank ones are ignored.
+        folder: Where they go.
         styles: How many. The first are `hands` themselves, and the rest are invented from those.
         hands: The hands to start from, in place of the built-in ones.
         height: Of the images, in pixels.
         weights: The file of a `fewshot` generator, in place of the shipped one.
+
+    >>> synthesise(["apple", "pear"], "words", styles=2).images
+    4
     """
     labels, skipped = usable_entries(entries)
     total = styles * len(labels)
     if not 0 < total <= MAX_IMAGES:
-        raise FontganError(f"{styles} styles of {len(labels)} entries must make from 1 to {MAX_IMAGES:,} images")
+        raise FontganError(
+            "{styles} styles of {count} entries must make from 1 to {limit:,} images",
+            styles=styles,
+            count=len(labels),
+            limit=MAX_IMAGES,
+        )
     if not HEIGHTS[0] <= height <= HEIGHTS[1]:
-        raise FontganError(f"the height must be from {HEIGHTS[0]} to {HEIGHTS[1]} pixels, not {height}")
+        raise FontganError(
+            "the height must be from {least} to {most} pixels, not {height}",
+            least=HEIGHTS[0],
+            most=HEIGHTS[1],
+            height=height,
+        )
     if seed < 0:
-        raise FontganError(f"the seed must not be negative, but is {seed}")
+        raise FontganError("the seed must not be negative, but is {seed}", seed=seed)
     if not all(hand.latin for hand in hands):
         raise FontganError("words for a recogniser are written in Latin hands only, and one of these is Chinese")
     latin = [hand.latin for hand in hands if hand.latin] or [
@@ -89,7 +104,7 @@ def synthesise(
             (partial / name.parent).mkdir(exist_ok=True)
             Image.fromarray(255 - ink).save(partial / name, compress_level=3)
             table.writerow((name.as_posix(), _as_cell(labels[index]), style))
-            progress("Writing words", done, total)
+            progress(Message("Writing words"), done, total)
         record = {"format": "synth", "version": 1, "fontgan_tf": __version__, "styles": styles, "seed": seed}
         (partial / RECORD_FILE).write_text(json.dumps({**record, "skipped": skipped}, indent=1), "utf-8")
     return Synthesised(total, skipped)
@@ -100,23 +115,32 @@ def _as_cell(label: str) -> str:
     return f" {label}" if _FORMULA.match(label) else label
 
 
-def usable_entries(entries: Iterable[str], source: str = "the word list") -> tuple[list[str], list[str]]:
+def usable_entries(entries: Iterable[str], source: str = _UNNAMED) -> tuple[list[str], list[str]]:
     """The cleaned entries that can be written in full, and those that cannot. Errors are about `source`."""
     entries = list(islice(entries, MAX_ENTRIES + 1))
     if len(entries) > MAX_ENTRIES:
-        raise FontganError(f"{source}: more than the limit of {MAX_ENTRIES:,} lines")
+        raise FontganError("{source}: more than the limit of {limit:,} lines", source=source, limit=MAX_ENTRIES)
     lines = [" ".join(clean(entry).split()) for entry in entries]
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_ENTRY_LENGTH:
-            raise FontganError(f"{source}: line {number} is longer than the limit of {MAX_ENTRY_LENGTH} characters")
+            raise FontganError(
+                "{source}: line {number} is longer than the limit of {limit} characters",
+                source=source,
+                number=number,
+                limit=MAX_ENTRY_LENGTH,
+            )
     usable: list[str] = []
     skipped: list[str] = []
     for line in filter(None, lines):
         (skipped if unwritable(line) else usable).append(line)
     if skipped and not usable:
-        raise FontganError(f"{source}: every entry has a character such as {describe(unwritable(skipped[0]), 3)}")
+        raise FontganError(
+            "{source}: every entry has a character such as {characters}",
+            source=source,
+            characters=describe(unwritable(skipped[0]), 3),
+        )
     if not usable:
-        raise FontganError(f"{source} is empty")
+        raise FontganError("{source} is empty", source=source)
     return usable, skipped
 
 

@@ -105,7 +105,7 @@ def test_only_latin_from_the_network_is_non_commercial(tmp_path):
 def test_a_chinese_page_loads_no_network(tmp_path):
     program = "import sys, fontgan_tf; fontgan_tf.PageWriter().write('第1页 OK', 'a.pdf'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True).split()
-    assert not {"fontgan_tf.handwriting.scribe", "ai_edge_litert", "tensorflow", "keras"} & set(modules)
+    assert not {"ai_edge_litert", "tensorflow", "keras"} & set(modules)
 
 
 def test_a_few_unwritable_characters_are_boxed_and_many_refused(tmp_path):

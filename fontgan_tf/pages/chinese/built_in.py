@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from fontgan_tf.pages.chinese.hand import ChineseHand
 
-SEEDS = {"gel": 17, "ballpoint": 24, "fountain": 18, "running": 13}
+SEEDS = {"gel": 25, "ballpoint": 24, "fountain": 18, "running": 13}
 """Each one's invented writer. The first is the default."""
 
 

@@ -14,7 +14,7 @@ class PenHand(ChineseHand):
     """The hand of `PenWriter(seed)`. A hanzi whose strokes are not known is Kai's, in the same pen."""
 
     ways = sys.maxsize
-    looseness = 0.6
+    looseness = 0.8
 
     def __init__(self, seed: int) -> None:
         super().__init__()

@@ -68,7 +68,7 @@ class StyleHand(ChineseHand):
     def draw_sign(self, character: str, written: np.ndarray | None = None) -> Sign | None:
         written = self._style.own.get(character)
         # A mark from a page has its true size and place. One from a template's cell, or a letter, is given them.
-        if written is not None and self.habits and not (character in self._style.mended or character.isalnum()):
+        if written is not None and self.habits and not (character in self._style.deliberate or character.isalnum()):
             return Sign.of_picture(thicken(written, np.clip(self.pen - stroke_width(written), -1, 1)))
         return super().draw_sign(character, written)
 
