@@ -23,5 +23,9 @@ def beside(output: Path, ending: str) -> Path:
     """The name for a file that accompanies the output, with a warning if that cannot be the usual one."""
     usual, path = side_file(output, ending)
     if path != usual:
-        warn(f"{usual} is left as it is, since it may be your own; the new one is {path.name}")
+        warn(
+            Message(
+                "{usual} is left as it is, since it may be your own; the new one is {name}", usual=usual, name=path.name
+            )
+        )
     return path

@@ -133,7 +133,7 @@ def _hand(samples: list[Path], names: list[str], text: str | None, progress: Pro
     hand = Hand.from_samples(*samples, text=text, progress=progress) if samples else Hand()
     for name, other in zip(names, named, strict=True):
         if other.scripts[0] in hand.scripts:
-            raise FontganError(f"--hand {name}: a hand for that script is given already; leave one out")
+            raise FontganError("--hand {name}: a hand for that script is given already; leave one out", name=name)
         hand += other
     return hand
 
@@ -198,4 +198,10 @@ def synth(
         made = synthesise(entries, output, styles, hands, height, seed, weights, progress)
     typer.echo(f"Wrote {made.images} images, labelled in {output / LABELS_FILE}")
     if made.skipped:
-        warn(f"left out what the model cannot write, such as {made.skipped[0]!r}; see {output / RECORD_FILE}")
+        warn(
+            Message(
+                "left out what the model cannot write, such as {characters!r}; see {output}",
+                characters=made.skipped[0],
+                output=output / RECORD_FILE,
+            )
+        )

@@ -100,7 +100,9 @@ def _written(samples: Samples) -> tuple[Copies, Pen, Zones]:
             kept[label].append(image)
     if not any(map(str.isalpha, kept)):
         source = samples.sources[0] if samples.sources else "samples"
-        raise FontganError(f"{source}: no Latin letter was found among the samples; {TEMPLATE_ADVICE}")
+        raise FontganError(
+            "{source}: no Latin letter was found among the samples; {advice}", source=source, advice=TEMPLATE_ADVICE
+        )
     labels = [label for label, images in kept.items() for _ in images]
     outlines, pen, zones = written_letters(labels, np.concatenate(list(kept.values())))
     forms: Copies = {}

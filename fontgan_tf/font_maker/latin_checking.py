@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from fontgan_tf.errors import Message
 from fontgan_tf.ink.glyph_frame import ink_box
 from fontgan_tf.ink.strokes import stroke_width
 
@@ -33,9 +34,15 @@ def spoilt_copies(labels: Sequence[str], inks: Sequence[np.ndarray]) -> dict[int
         likeness[:, indices + copies.get(label.swapcase(), [])] = -1
         for index, own, others in zip(indices, to_own, likeness, strict=True):
             if lengths[index] > _CROSSED_OUT * np.median(lengths[[each for each in indices if each != index]]):
-                faults[index] = f"has far more ink than the other copies of {label}, as if crossed out"
+                faults[index] = Message(
+                    "has far more ink than the other copies of {label}, as if crossed out", label=label
+                )
             elif own + _CLEARLY < min(others.max(), to_own.max()):
-                faults[index] = f"looks more like your {labels[others.argmax()]} than the other copies of {label}"
+                faults[index] = Message(
+                    "looks more like your {other} than the other copies of {label}",
+                    other=labels[others.argmax()],
+                    label=label,
+                )
     return faults
 
 

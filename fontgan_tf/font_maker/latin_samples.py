@@ -10,7 +10,7 @@ import numpy as np
 from fontTools import agl
 from PIL import Image
 
-from fontgan_tf.errors import FontganError
+from fontgan_tf.errors import FontganError, Message
 from fontgan_tf.font_maker.latin_checking import spoilt_copies
 from fontgan_tf.font_maker.samples import Samples
 from fontgan_tf.ink.glyph_frame import SIZE
@@ -27,7 +27,7 @@ from fontgan_tf.scans.pictures import UnusableError
 from fontgan_tf.scans.template.reading import find_template, read_template
 
 MAX_SAMPLES = 5_000
-TEMPLATE_ADVICE = "`fontgan template --chars latin` prints the pages to fill in"
+TEMPLATE_ADVICE = Message("`fontgan template --chars latin` prints the pages to fill in")
 # A name may be numbered or marked as a copy: 12_a, a2, a-2, a (1).
 _NAME = re.compile(
     r"(?:(?:uni|U\+?|u\+)(?P<code>[0-9A-Fa-f]{4})|(?:[0-9]+[ ._-]+(?=\D))?(?P<name>.+?))"
@@ -62,7 +62,11 @@ def read_latin_samples(paths: Paths, progress: Progress = silent) -> Samples:
     for found in read_each(paths, partial(_read, rejected, cache(_folder_label)), rejected, progress):
         cuts += found
         if len(cuts) > MAX_SAMPLES:
-            raise FontganError(f"{found[0].source}: more than the limit of {MAX_SAMPLES:,} samples for a Latin font")
+            raise FontganError(
+                "{source}: more than the limit of {limit:,} samples for a Latin font",
+                source=found[0].source,
+                limit=MAX_SAMPLES,
+            )
     # The template's pages share a scale, and so do the files, but the two have none in common.
     usual = {
         kind: np.median([extents(cut.box) for cut in cuts if cut.on_template == kind])
@@ -86,11 +90,15 @@ def _read(
             return read_template(darkness, page, name, rejected)
     label = folder_label(path.absolute().parent) or _named(path.stem)
     if label is None:
-        raise UnusableError(f"neither a template page nor named after a letter, as a.png is; {TEMPLATE_ADVICE}")
+        raise UnusableError(
+            "neither a template page nor named after a letter, as a.png is; {advice}", advice=TEMPLATE_ADVICE
+        )
     paper = find_paper(picture)
     ink = read_single(paper, without_coloured_guides(paper))
     if Blobs(strong(ink)).count > _MAX_PIECES:
-        raise UnusableError(f"is named after {label}, but shows more than one letter; {TEMPLATE_ADVICE}")
+        raise UnusableError(
+            "is named after {label}, but shows more than one letter; {advice}", label=label, advice=TEMPLATE_ADVICE
+        )
     cut = Cut.of(ink, name, path.parent)
     cut.label = label
     return [cut]

@@ -128,7 +128,9 @@ def _add_glyphs(font: TTFont, glyphs: Mapping[str, Glyph], origin: int) -> None:
     """Appends glyphs, by name, so that those already in the font keep their numbers and their bytes."""
     order = [*font.getGlyphOrder(), *glyphs]
     if len(order) > (limit := glyph_limit(font)):
-        raise FontganError(f"a font may hold at most {limit:,} glyphs; this one would have {len(order):,}")
+        raise FontganError(
+            "a font may hold at most {limit:,} glyphs; this one would have {count:,}", limit=limit, count=len(order)
+        )
     if len(order) > _MAX_NAMED_IN_POST and "post" in font:
         font["post"].formatType = 3.0  # which has no names
     boxes = np.array([bounds(glyph, of_curves="CFF " in font) for glyph in glyphs.values()], int).reshape(-1, 4)

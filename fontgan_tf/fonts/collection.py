@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fontTools.ttLib import TTFont
 
-from fontgan_tf.errors import FontganError
+from fontgan_tf.errors import FontganError, Message
 from fontgan_tf.files import PathLike
 from fontgan_tf.fonts.font_file import face_count, naming_damage
 
@@ -37,8 +37,14 @@ def face_index(path: Path, choice: str | None = None) -> int:
     chosen = faces if choice is None else _matching(faces, choice)
     if not chosen:
         listed = [f"#{face.index} {face.name}" for face in faces[:_MAX_LISTED]]
-        more = f", and so on to #{count - 1}" * (count > _MAX_LISTED)
-        raise FontganError(f"{path}: has no face #{choice}; it has {', '.join(listed)}{more}")
+        more = Message(", and so on to #{last}", last=count - 1) if count > _MAX_LISTED else ""
+        raise FontganError(
+            "{path}: has no face #{choice}; it has {choices}{more}",
+            path=path,
+            choice=choice,
+            choices=", ".join(listed),
+            more=more,
+        )
     return max(chosen, key=lambda face: face.rank).index
 
 

@@ -10,7 +10,7 @@ from fontTools.pens.cu2quPen import Cu2QuPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont
 
-from fontgan_tf.errors import FontganError
+from fontgan_tf.errors import FontganError, Message
 from fontgan_tf.fonts import tables
 from fontgan_tf.fonts.building import add_characters, cid_name, glyph_limit, is_cid_keyed
 from fontgan_tf.fonts.face import HANZI, Face
@@ -27,12 +27,13 @@ _MONOSPACED = 9  # PANOSE's proportion
 
 
 def _open(face: Face) -> TTFont:
-    face.check_permission("be completed")
+    face.check_permission(Message("be completed"))
     font = TTFont(face.paths[0], fontNumber=face.index, recalcBBoxes=False, recalcTimestamp=False)
     if "fvar" in font or not ("glyf" in font or "CFF " in font) or not all(tag in font for tag in _NEEDED_TABLES):
         raise FontganError(
-            f"{face.paths[0]}: only a whole, static TrueType or CFF font can be completed; "
-            "use --no-own-glyphs for a new font in its style"
+            "{path}: only a whole, static TrueType or CFF font can be completed; use --no-own-glyphs for a "
+            "new font in its style",
+            path=face.paths[0],
         )
     if is_cid_keyed(font):
         _order_by_identity(font)
@@ -55,8 +56,12 @@ def check_room(face: Face, added: int) -> None:
     present, limit = font["maxp"].numGlyphs, glyph_limit(font)
     if present + added > limit:
         raise FontganError(
-            f"{face.paths[0]}: has {present:,} glyphs, and {added:,} more would pass the limit of {limit:,}; "
-            "ask for fewer characters, or use --no-own-glyphs for a new font in its style"
+            "{path}: has {present:,} glyphs, and {added:,} more would pass the limit of {limit:,}; ask for "
+            "fewer characters, or use --no-own-glyphs for a new font in its style",
+            path=face.paths[0],
+            present=present,
+            added=added,
+            limit=limit,
         )
 
 

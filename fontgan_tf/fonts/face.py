@@ -67,7 +67,9 @@ class Face:
         else:
             self.paths = tuple(map(Path, source))
         if not self.paths:
-            raise FontganError(f"{source}: holds no font file ({', '.join(FONT_SUFFIXES)})")
+            raise FontganError(
+                "{source}: holds no font file ({choices})", source=source, choices=", ".join(FONT_SUFFIXES)
+            )
         self.index = face_index(self.paths[0], choice) if index is None else index
         files = [FontFile(path, self.index) for path in self.paths]
         self.restriction = next((file.restriction for file in files if file.restriction), None)
@@ -98,7 +100,12 @@ class Face:
     def check_permission(self, use: str) -> None:
         """Refuses a `use`, such as "be completed", if the font's owner has forbidden making fonts from its outlines."""
         if self.restriction:
-            raise FontganError(f"{self.paths[0]}: cannot {use}, since its fsType says {self.restriction}")
+            raise FontganError(
+                "{path}: cannot {use}, since its fsType says {restriction}",
+                path=self.paths[0],
+                use=use,
+                restriction=self.restriction,
+            )
 
     @cached_property
     def frame(self) -> Frame:
@@ -109,7 +116,7 @@ class Face:
         sample = self._sample or self.drawn(sorted(self._files)[:_FITTING_SAMPLE])
         boxes = [box for box in map(self._box, sample) if box]
         if not boxes:
-            raise FontganError(f"{self.paths[0]}: the font has no outlines to draw")
+            raise FontganError("{path}: the font has no outlines to draw", path=self.paths[0])
         return Frame.fit(boxes)
 
     def drawn(self, characters: Iterable[str]) -> str:

@@ -53,7 +53,11 @@ class Font:
 
     def _compiled(self, format: str, default_name: str, replaced: Path | None = None) -> bytes:
         if format not in FONT_FORMATS:
-            raise FontganError(f"a font file's format is one of {', '.join(FONT_FORMATS)}; got {format!r}")
+            raise FontganError(
+                "a font file's format is one of {choices}; got {format!r}",
+                choices=", ".join(FONT_FORMATS),
+                format=format,
+            )
         name = None if self.name is None else tables.checked_name(self.name)
         if self.base is None:
             font = new_font(name or default_name, self.glyphs, self.alternates, cff=format == "otf")

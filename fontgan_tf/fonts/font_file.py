@@ -15,7 +15,7 @@ import numpy as np
 from fontTools.ttLib import TTFont
 from freetype import raw
 
-from fontgan_tf.errors import FontganError
+from fontgan_tf.errors import FontganError, Message
 from fontgan_tf.files import naming_os_errors
 from fontgan_tf.ink.glyph_frame import Box, Frame
 
@@ -49,10 +49,14 @@ class FontFile:
         self.path, self.index = path, index
         with naming_os_errors(path, "read"):
             if path.stat().st_size > MAX_FONT_BYTES:
-                raise FontganError(f"{path}: a font file may hold at most {MAX_FONT_BYTES // 10**6} MB")
+                raise FontganError(
+                    "{path}: a font file may hold at most {limit} MB", path=path, limit=MAX_FONT_BYTES // 10**6
+                )
             self._data = path.read_bytes()
         if self._data.startswith((b"wOFF", b"wOF2")) and int.from_bytes(self._data[_UNPACKED_SIZE]) > MAX_FONT_BYTES:
-            raise FontganError(f"{path}: unpacks to more than the limit of {MAX_FONT_BYTES // 10**6} MB")
+            raise FontganError(
+                "{path}: unpacks to more than the limit of {limit} MB", path=path, limit=MAX_FONT_BYTES // 10**6
+            )
         with naming_damage(path):
             font = self._tables()
             _refuse_bitmaps(path, set(font.keys()))
@@ -141,7 +145,9 @@ def naming_damage(path: Path) -> Iterator[None]:
     except (FontganError, MemoryError):
         raise
     except Exception as error:  # Damaged tables raise anything from struct.error to AssertionError.
-        raise FontganError(f"{path}: damaged, or not a TTF, OTF, TTC or WOFF font ({error})") from error
+        raise FontganError(
+            "{path}: damaged, or not a TTF, OTF, TTC or WOFF font ({detail})", path=path, detail=error
+        ) from error
 
 
 def face_count(path: Path) -> int:
@@ -154,8 +160,10 @@ def face_count(path: Path) -> int:
 def _refuse_bitmaps(path: Path, tags: set[str]) -> None:
     """FreeType ignores any outlines that lie beside colour bitmaps."""
     if tags & _COLOUR_BITMAP_TABLES or (tags & _BITMAP_TABLES and not tags & _OUTLINE_TABLES):
-        kind = "colour bitmap" if tags & _COLOUR_BITMAP_TABLES else "bitmap"
-        raise FontganError(f"{path}: is a {kind} font, whose glyphs are pictures; give a font of outlines")
+        kind = Message("colour bitmap") if tags & _COLOUR_BITMAP_TABLES else Message("bitmap")
+        raise FontganError(
+            "{path}: is a {kind} font, whose glyphs are pictures; give a font of outlines", path=path, kind=kind
+        )
 
 
 def _permissions(font: TTFont) -> tuple[str | None, bool]:
@@ -164,9 +172,11 @@ def _permissions(font: TTFont) -> tuple[str | None, bool]:
     version, flags = int.from_bytes(table[:2]), int.from_bytes(table[8:10])
     usage, restriction = flags & (_RESTRICTED | _PREVIEW_AND_PRINT | _EDITABLE), None
     if usage == _RESTRICTED:
-        restriction = "Restricted License embedding: it must not be modified or embedded without its owner's permission"
+        restriction = Message(
+            "Restricted License embedding: it must not be modified or embedded without its owner's permission"
+        )
     elif flags & _BITMAPS_ONLY and version >= 2:  # Earlier versions do not define the bit.
-        restriction = "Bitmap embedding only: its outlines must not be embedded"
+        restriction = Message("Bitmap embedding only: its outlines must not be embedded")
     return restriction, usage & ~_RESTRICTED == _PREVIEW_AND_PRINT
 
 

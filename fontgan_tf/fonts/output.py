@@ -15,6 +15,10 @@ def output_format(path: PathLike, format: str | None = None) -> str:
     suffix = Path(path).suffix.lower().removeprefix(".")
     format = (format or suffix or "png").lower()
     if format not in FONT_FORMATS + FOLDER_FORMATS or (suffix in FONT_FORMATS and suffix != format):
-        raise FontganError(f"{path}: cannot be saved as {format}; name a .ttf, .otf or .woff2 file, or a folder")
+        raise FontganError(
+            "{path}: cannot be saved as {format}; name a .ttf, .otf or .woff2 file, or a folder",
+            path=path,
+            format=format,
+        )
     check_writable(path, FOLDER_MARKER if format in FOLDER_FORMATS else None)
     return format

@@ -38,7 +38,7 @@ def add_notice(font: TTFont, name_id: int, notice: str) -> None:
         # Equal texts count each time, since the OpenType Sanitizer, and so a browser, stores them apart.
         if sum(len(record.toBytes()) for record in font["name"].names) <= _MAX_TEXT_BYTES:
             return
-    raise FontganError(f"{font['name'].getBestFullName()}: its name table has no room for another notice")
+    raise FontganError("{name}: its name table has no room for another notice", name=font["name"].getBestFullName())
 
 
 def next_version(font: TTFont) -> int:

@@ -34,7 +34,9 @@ def checked_name(name: str) -> str:
     """A family name with its spacing tidied and no control characters."""
     tidy = "".join(filter(str.isprintable, " ".join(unicodedata.normalize("NFC", name).split())))
     if not 0 < len(tidy) <= MAX_NAME_LENGTH:
-        raise FontganError(f"a font's name must have 1 to {MAX_NAME_LENGTH} characters; got {name[:80]!r}")
+        raise FontganError(
+            "a font's name must have 1 to {limit} characters; got {name!r}", limit=MAX_NAME_LENGTH, name=name[:80]
+        )
     return tidy
 
 

@@ -83,7 +83,7 @@ class GlyphStyle:
     def blend(self, other: "GlyphStyle", share: float = 0.5) -> "GlyphStyle":
         """A style `share` of the way from this one to `other`."""
         if not 0 <= share <= 1:
-            raise FontganError(f"a blend's share must be from 0 to 1; received {share}")
+            raise FontganError("a blend's share must be from 0 to 1; received {share}", share=share)
         if share in (0, 1):
             return other if share else self
         return GlyphStyle(
@@ -126,7 +126,7 @@ class GlyphStyle:
         layout = [(array.shape, array.dtype) for array in (vector, references, presence)]
         sound = [((network.style_size,), np.float32), ((count, SIZE, SIZE), np.uint8), ((count,), np.float32)]
         if layout != sound or count > _MOST_REFERENCES or not np.isfinite([*vector, *presence, gate]).all():
-            raise FontganError(f"{source}: damaged: its style does not fit its model")
+            raise FontganError("{source}: damaged: its style does not fit its model", source=source)
         return cls(vector, references, presence, gate, network)
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from keras import ops
 
+from fontgan_tf.errors import Message
 from fontgan_tf.glyphs.fewshot.generator import FewShotGenerator
 from fontgan_tf.glyphs.network import GlyphNetwork
 from fontgan_tf.glyphs.style import GlyphStyle
@@ -47,14 +48,14 @@ def tune(
     The length depends on the number of samples and not on the clock, so the same input gives the same style.
     """
     steps = steps or int(np.clip(_STEPS_PER_SAMPLE * len(targets), _FEWEST_STEPS, _MOST_STEPS))
-    progress("Tuning", 0, steps)
+    progress(Message("Tuning"), 0, steps)
     rng = np.random.default_rng(seed)
     used = rng.permutation(len(targets))[:MOST_SAMPLES]
     batches = TuningBatches(style, content[used], targets[used])
     step = step_class()(lambda: TuningObjective(stored_copy(style.generator)), batches)
     for number in range(1, steps + 1):
         step(batches.draw(rng), number, (number - 1) / steps)
-        progress("Tuning", number, steps)
+        progress(Message("Tuning"), number, steps)
     step.synchronise()
     with step.optimiser.averaged() as generator:
         return replace(style, network=GlyphNetwork.of(generator))

@@ -83,7 +83,11 @@ def cast(document: Document, hand: Hand) -> Cast:
 
     if 2 * sum(counts[each[-1]] for each in unwritable) > sum(counts[each] for each in visible):
         such = spelling.describe(unwritable, 5)
-        raise FontganError(f"most of {document.name} cannot be written, since the hand cannot write {such}")
+        raise FontganError(
+            "most of {name} cannot be written, since the hand cannot write {characters}",
+            name=document.name,
+            characters=such,
+        )
     _check_samples_serve(document, hand, latin, chinese)
     return Cast(latin, chinese, symbols, unwritable)
 
@@ -100,7 +104,13 @@ def _check_samples_serve(
     hanzi, letters = has_hanzi(document.text), bool(_LETTER.search(document.text))
     if hand.latin and hand.latin.files and not hand.chinese and hanzi and not letters:
         sample = hand.latin.files[0]
-        raise FontganError(f"{sample}: is Latin writing, but {document.name} is all Chinese; add a Chinese sample")
+        raise FontganError(
+            "{sample}: is Latin writing, but {name} is all Chinese; add a Chinese sample",
+            sample=sample,
+            name=document.name,
+        )
     if chinese and chinese.files and not (latin or chinese.has_letters or hanzi):
         sample = chinese.files[0]
-        raise FontganError(f"{sample}: has only Chinese, and {document.name} has none; add a Latin sample")
+        raise FontganError(
+            "{sample}: has only Chinese, and {name} has none; add a Latin sample", sample=sample, name=document.name
+        )

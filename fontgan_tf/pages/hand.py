@@ -59,14 +59,18 @@ class Hand:
         if name in SEEDS:
             return cls(chinese=built_in_hand(name))
         if name is not None and name not in (latin := cls.built_in_names()):
-            raise FontganError(f"no built-in hand is named {name!r}; choose from {', '.join([*latin, *SEEDS])}")
+            raise FontganError(
+                "no built-in hand is named {name!r}; choose from {choices}",
+                name=name,
+                choices=", ".join([*latin, *SEEDS]),
+            )
         return cls(LatinHand.built_in(name))
 
     @staticmethod
     def built_in_names(script: str = "latin") -> list[str]:
         """The names that `built_in` takes for a `script`, "latin" or "chinese". The first is its default."""
         if script not in ("latin", "chinese"):
-            raise FontganError(f"the script must be latin or chinese, not {script!r}")
+            raise FontganError("the script must be latin or chinese, not {script!r}", script=script)
         return list(SEEDS) if script == "chinese" else LatinHand.built_in_names()
 
     def __add__(self, other: "Hand") -> Self:
@@ -115,7 +119,9 @@ class Hand:
         """Stores the Latin hand if `path` ends in .hand, or the Chinese one if in .style, for `from_samples`."""
         suffix = checked_suffix(path)
         if not (part := self.latin if suffix == LATIN_SUFFIX else self.chinese):
-            raise FontganError(f"{path}: there is no such hand to save; Latin is saved as .hand, Chinese as .style")
+            raise FontganError(
+                "{path}: there is no such hand to save; Latin is saved as .hand, Chinese as .style", path=path
+            )
         with protecting(self.files):
             part.save(path)
 

@@ -53,10 +53,14 @@ def read_hands(
             found[script_of(group)] += [(_PICTURES, picture) for picture in group]
     for files in found.values():
         if len(files) > 1 and any(kind != _PICTURES for kind, _ in files):
-            raise FontganError(f"{files[1][1]}: {files[0][1]} gives the hand for that script already; leave one out")
+            raise FontganError(
+                "{path}: {other} gives the hand for that script already; leave one out",
+                path=files[1][1],
+                other=files[0][1],
+            )
     pictured = [script for script, files in found.items() if files[0][0] == _PICTURES]
     if text and not pictured:
-        raise FontganError(f"{paths[0]}: only pictures need a text that says what they show")
+        raise FontganError("{path}: only pictures need a text that says what they show", path=paths[0])
     told = pictured[0] if len(pictured) == 1 else "chinese" if is_chinese(text or "") else "latin"
     latin, chinese = ((found[script], text if script == told else None, progress) for script in ("latin", "chinese"))
     return _latin(*latin, fit) if found["latin"] else None, _chinese(*chinese) if found["chinese"] else None

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from PIL import ImageColor
 
-from fontgan_tf.errors import FontganError
+from fontgan_tf.errors import FontganError, Message
 from fontgan_tf.files import PathLike
 from fontgan_tf.ink.page_sizes import MM_PER_INCH, PAGE_SIZES
 
@@ -15,7 +15,13 @@ INKS = {"black": "#16161c", "blue": "#1a2f8f", "red": "#b01e23", "green": "#1464
 """Pens' colours, which take the place of the harsh CSS colours of these names."""
 
 _USUAL_INK = "blue"
-_LIMITS = {"line_height": (4, 30), "margin": (5, 50), "dpi": (72, 600), "variation": (0, 2), "indent": (0, 8)}
+_LIMITS = {
+    "line_height": (Message("line height"), 4, 30),
+    "margin": (Message("margin"), 5, 50),
+    "dpi": (Message("dpi"), 72, 600),
+    "variation": (Message("variation"), 0, 2),
+    "indent": (Message("indent"), 0, 8),
+}
 
 
 @dataclass(frozen=True)
@@ -61,16 +67,30 @@ class PageSetup:
 
     def __post_init__(self) -> None:
         if self.size.lower() not in PAGE_SIZES:
-            raise FontganError(f"the paper size must be one of {', '.join(PAGE_SIZES)}, not {self.size!r}")
+            raise FontganError(
+                "the paper size must be one of {choices}, not {size!r}", choices=", ".join(PAGE_SIZES), size=self.size
+            )
         if self.paper not in self.PAPERS:
-            raise FontganError(f"the paper must be one of {', '.join(self.PAPERS)}, not {self.paper!r}")
-        for name, (least, most) in _LIMITS.items():
+            raise FontganError(
+                "the paper must be one of {choices}, not {paper!r}", choices=", ".join(self.PAPERS), paper=self.paper
+            )
+        for name, (called, least, most) in _LIMITS.items():
             if not least <= (value := getattr(self, name)) <= most:
-                raise FontganError(f"the {name.replace('_', ' ')} must be from {least} to {most}, not {value}")
+                raise FontganError(
+                    "the {name} must be from {least} to {most}, not {value}",
+                    name=called,
+                    least=least,
+                    most=most,
+                    value=value,
+                )
         if self.ruled and self.paper not in ("plain", "ruled"):
-            raise FontganError(f"the paper cannot be both ruled and {self.paper}")
+            raise FontganError("the paper cannot be both ruled and {paper}", paper=self.paper)
         if self.paper_photo and self.ruling != "plain":
-            raise FontganError(f"{self.paper_photo}: a photo brings its own lines, so it cannot also be {self.ruling}")
+            raise FontganError(
+                "{path}: a photo brings its own lines, so it cannot also be {ruling}",
+                path=self.paper_photo,
+                ruling=self.ruling,
+            )
         if self.scanned and self.transparent:
             raise FontganError("a page cannot be both scanned and transparent")
         _ = self.colour
@@ -87,7 +107,9 @@ class PageSetup:
         try:
             red, green, blue = ImageColor.getrgb(INKS.get(ink.lower(), ink))[:3]
         except ValueError as error:
-            raise FontganError(f"the ink must be a colour, such as blue or #1a2f8f, not {self.ink!r}") from error
+            raise FontganError(
+                "the ink must be a colour, such as blue or #1a2f8f, not {ink!r}", ink=self.ink
+            ) from error
         return min(red, 255), min(green, 255), min(blue, 255)
 
     @property

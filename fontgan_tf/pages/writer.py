@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fontgan_tf.errors import FontganError
+from fontgan_tf.errors import FontganError, Message
 from fontgan_tf.files import PathLike, protecting
 from fontgan_tf.pages.casting import Cast, cast, checked
 from fontgan_tf.pages.drawing import draw_page
@@ -107,7 +107,7 @@ class PageWriter:
 
     def _prepare(self, text: str | Document, setup: PageSetup, seed: int) -> tuple[Document, Cast, PageSetup]:
         if seed < 0:
-            raise FontganError(f"the seed must not be negative, but is {seed}")
+            raise FontganError("the seed must not be negative, but is {seed}", seed=seed)
         document = checked(Document(text) if isinstance(text, str) else text, sheet_for(setup))
         hands = cast(document, self.hand)
         if setup.ink is None and hands.chinese and hands.chinese.habits:
@@ -117,7 +117,7 @@ class PageWriter:
     def _pages(
         self, document: Document, hands: Cast, setup: PageSetup, seed: int, progress: Progress
     ) -> Iterator[Page]:
-        progress("Writing", 0, len(document.text))
+        progress(Message("Writing"), 0, len(document.text))
         sheet, (spacing, marking, *for_scripts) = sheet_for(setup), np.random.default_rng(seed).spawn(4)
         letters, hanzi = self._scripts(hands, sheet, *for_scripts)
         typesetter = Typesetter(
@@ -133,7 +133,7 @@ class PageWriter:
         )
         for lines, done in typesetter.pages(document, len(sheet.baselines)):
             page = draw_page(lines, setup, sheet, document.marks, marking)
-            progress("Writing", done, len(document.text))
+            progress(Message("Writing"), done, len(document.text))
             yield page
 
     def _scripts(

@@ -114,7 +114,7 @@ def _read(numbers: Iterator[int], path: Path, name: str, picture: Image.Image) -
     lines, is_word_image = read_lines(find_paper(picture))
     page = _Page(name, next(numbers), path.parent, lines, is_word_image)
     if INK_SPREAD / _scale([page]) < _LEAST_SPREAD:
-        raise UnusableError(Message("no handwritten words were found, or they are only a few pixels high"))
+        raise UnusableError("no handwritten words were found, or they are only a few pixels high")
     return page
 
 

@@ -80,7 +80,7 @@ class _Table:
 
     def bounds(self, character: str) -> np.ndarray:
         if (number := self.numbers.get(character)) is None:
-            raise FontganError(f"the strokes of {character} are not known")
+            raise FontganError("the strokes of {character} are not known", character=character)
         return self.vertex_bounds[self.stroke_bounds[number] : self.stroke_bounds[number + 1] + 1]
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from fontgan_tf import FontganError, Hand
+from fontgan_tf.errors import Message
 from fontgan_tf.progress import Progress
 from fontgan_tf.studio.font_orders import FontOrder, FontTrial
 from fontgan_tf.studio.jobs import JobQueue
@@ -147,7 +148,7 @@ class Session:
                 self._change(lambda state: state.choosing(transcript=state.wishes.transcript or text))
             if not (drop and drop.kind == Kind.FONT):  # A font is read again when it is completed.
                 shutil.rmtree(folder, ignore_errors=True)
-        progress("", 1, 1)  # the last chance to cancel
+        progress(Message("Reading samples"), 1, 1)  # the last chance to cancel
         self._change(lambda state: state.with_drop(drop), undoable=True)
 
     def _edit(self, edit: Callable[[Tray], Tray]) -> None:

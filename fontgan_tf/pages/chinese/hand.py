@@ -132,7 +132,7 @@ class ChineseHand(ABC):
 
     def save(self, path: PathLike) -> None:
         """Stores the hand as a style."""
-        raise FontganError(f"{path}: only a Chinese hand from samples can be saved")
+        raise FontganError("{path}: only a Chinese hand from samples can be saved", path=path)
 
     @staticmethod
     def from_kai(character: str, pen: float) -> np.ndarray:

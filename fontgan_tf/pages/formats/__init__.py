@@ -23,9 +23,11 @@ def saver_for(path: PathLike, setup: PageSetup | None = None) -> Saver:
     savers: dict[str, Saver] = {".png": partial(_save_each, save_png), ".svg": partial(_save_each, save_svg)}
     suffix = Path(path).suffix.lower()
     if suffix not in (*savers, ".pdf"):
-        raise FontganError(f"{path}: the name must end in .png, .pdf or .svg")
+        raise FontganError("{path}: the name must end in .png, .pdf or .svg", path=path)
     if setup and setup.single_line and suffix != ".svg":
-        raise FontganError(f"{path}: single lines for a plotter are saved as SVG, so the name must end in .svg")
+        raise FontganError(
+            "{path}: single lines for a plotter are saved as SVG, so the name must end in .svg", path=path
+        )
     check_writable(path)
     return savers.get(suffix, save_pdf)
 

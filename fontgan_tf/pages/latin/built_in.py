@@ -26,7 +26,9 @@ def built_in_words(name: str | None = None) -> FramedWords:
     """The sample of a built-in hand, or of the default one."""
     hands = _hands()
     if name is not None and name not in hands:
-        raise FontganError(f"no built-in hand is named {name!r}; choose from {', '.join(hands)}")
+        raise FontganError(
+            "no built-in hand is named {name!r}; choose from {choices}", name=name, choices=", ".join(hands)
+        )
     return hands[name or next(iter(hands))]
 
 

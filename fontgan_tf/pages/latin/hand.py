@@ -24,7 +24,7 @@ from fontgan_tf.pages.latin.spelling import clean
 from fontgan_tf.progress import Progress, silent
 from fontgan_tf.storage.archive import Format
 
-HAND = Format("Latin hand", 1, zipfile.ZIP_DEFLATED, max_gib=1)
+HAND = Format(Message("Latin hand"), 1, zipfile.ZIP_DEFLATED, max_gib=1)
 
 REFERENCE_SETS = 4
 """The generator draws a little differently from each set of strips, and a page goes through them in turn."""

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from fontgan_tf.errors import Message
 from fontgan_tf.fonts.latin import mark_shapes as shapes
 from fontgan_tf.handwriting.alphabet import LOOKALIKES, PRINTABLE_ASCII
 from fontgan_tf.pages.latin.marks import DOTLESS
@@ -87,7 +88,8 @@ def unwritable(text: str) -> list[str]:
 def describe(unknown: Iterable[str], limit: int = 20) -> str:
     """Clusters for a message, with their code points, since a terminal may not show them either."""
     names = [f"{cluster} (U+{ord(cluster[-1]):04X})" for cluster in unknown]
-    return ", ".join(names[:limit]) + (f" and {len(names) - limit} more" if len(names) > limit else "")
+    listed = ", ".join(names[:limit])
+    return Message("{listed} and {count} more", listed=listed, count=len(names) - limit) if names[limit:] else listed
 
 
 @lru_cache(maxsize=4096)

@@ -27,7 +27,9 @@ _NESTING, _COLUMN_GAP = "    ", "  "
 def read_markdown(source: str, name: str) -> Formatted:
     """The text that `source` shows. What a pen cannot do, such as a link's target, is left out."""
     if len(source) > MAX_CHARACTERS:
-        raise FontganError(f"{name}: Markdown may have at most {MAX_CHARACTERS:,} characters; divide it")
+        raise FontganError(
+            "{name}: Markdown may have at most {limit:,} characters; divide it", name=name, limit=MAX_CHARACTERS
+        )
     # Without HTML blocks, what stands between <center> and </center> is still Markdown.
     parser = MarkdownIt("commonmark").enable(["strikethrough", "table"]).disable("html_block")
     reader = _Reader(spaced=not is_chinese(source))

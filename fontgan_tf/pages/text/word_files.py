@@ -41,7 +41,7 @@ def read_docx(path: PathLike) -> Formatted:
             for piece in _pieces(docx.Document(str(path))):
                 text.add(*piece)
     except _DAMAGE as error:
-        raise FontganError(f"{path}: damaged, locked with a password, or not a .docx file") from error
+        raise FontganError("{path}: damaged, locked with a password, or not a .docx file", path=path) from error
     return text.finish()
 
 

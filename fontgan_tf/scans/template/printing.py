@@ -74,9 +74,9 @@ def new_pdf(path: PathLike, paper: str) -> Iterator[tuple["Canvas", tuple[float,
     from reportlab.pdfgen.canvas import Canvas
 
     if paper.lower() not in _PAPERS:
-        raise FontganError(f"the paper is {' or '.join(_PAPERS)}, not {paper!r}")
+        raise FontganError("the paper is a4 or letter, not {paper!r}", paper=paper)
     if not str(path).lower().endswith(".pdf"):
-        raise FontganError(f"{path}: the template is a PDF; end the name with .pdf")
+        raise FontganError("{path}: the template is a PDF; end the name with .pdf", path=path)
     width, height = PAGE_SIZES[paper.lower()]
     with atomic_file(path) as partial:
         canvas = Canvas(str(partial), (width * POINTS_PER_MM, height * POINTS_PER_MM), invariant=True)
@@ -96,9 +96,15 @@ def _pages(count: int | None, chars: str) -> list[_Page]:
         fixed, usual = list(enumerate(layout.PAGES, 1)), 1
     count, fewest = usual if count is None else count, 0 if chosen else 1
     if not fewest <= count <= len(fixed):
-        raise FontganError(f"the template has {fewest} to {len(fixed)} pages, not {count}")
+        raise FontganError(
+            "the template has {fewest} to {most} pages, not {count}", fewest=fewest, most=len(fixed), count=count
+        )
     if len(chosen) > MAX_CHOSEN:
-        raise FontganError(f"a template has cells for at most {MAX_CHOSEN:,} chosen characters; got {len(chosen):,}")
+        raise FontganError(
+            "a template has cells for at most {limit:,} chosen characters; got {count:,}",
+            limit=MAX_CHOSEN,
+            count=len(chosen),
+        )
     parts = (chosen[start : start + layout.CHOSEN_CELLS] for start in range(0, len(chosen), layout.CHOSEN_CELLS))
     return [*(_Page(*page) for page in fixed[:count]), *(_Page(layout.CHOSEN_PAGE, part) for part in parts)]
 

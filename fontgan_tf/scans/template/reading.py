@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
+from fontgan_tf.errors import Message
 from fontgan_tf.fonts.face import HANZI
 from fontgan_tf.scans.characters.cuts import Cut
 from fontgan_tf.scans.cleaning.blobs import SOLID, Blobs, extents, union
@@ -19,7 +20,7 @@ _PIXELS_PER_MM = 8
 _CANDIDATE_MARKS = 8
 _GREATEST_FORESHORTENING = 5
 _LEAST_ANCHORS = 20
-_EMPTY = "nothing is written on this template page"
+_EMPTY = Message("nothing is written on this template page")
 # In millimetres.
 _MARGIN = 8
 _ANCHOR_REACH, _ANCHOR_ERROR = 5, 0.8
@@ -88,13 +89,13 @@ def read_template(darkness: np.ndarray, page: TemplatePage, name: str, rejected:
     long = blobs.boxes[extents(blobs.boxes) > _LARGEST * _PIXELS_PER_MM]
     cuts = []
     for cell, (label, corner) in enumerate(zip(labels, corners, strict=False)):
-        members, source = np.flatnonzero(homes == cell), f"{name}, cell {label}"
+        members, source = np.flatnonzero(homes == cell), Message("{name}, cell {label}", name=name, label=label)
         if ((long[:, :2] < corner + 0.75 * side) & (long[:, 2:] > corner + 0.25 * side)).all(axis=1).any():
-            rejected.append((source, "a stroke runs into another cell"))
+            rejected.append((source, Message("a stroke runs into another cell")))
         elif not members.size:
             continue
         elif HANZI.match(label) and extents(union(blobs.boxes[members])) < _SMALLEST_HANZI * _PIXELS_PER_MM:
-            rejected.append((source, "only a small mark"))
+            rejected.append((source, Message("only a small mark")))
         else:
             crop, left, top = blobs.cut(ink, members)
             cut = Cut.of(crop, source, name, (left - corner[0], top - corner[1]))
