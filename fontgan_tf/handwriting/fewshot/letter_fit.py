@@ -9,14 +9,8 @@ import cv2
 import numpy as np
 
 from fontgan_tf.errors import Message
-from fontgan_tf.handwriting.fewshot.own_letters import (
-    SPELLER_SHARE,
-    WIDEST_DRAWN,
-    Context,
-    OwnLetters,
-    contexts,
-    usual_advance,
-)
+from fontgan_tf.handwriting.fewshot.letter_descent import LetterDescent
+from fontgan_tf.handwriting.fewshot.own_letters import SPELLER_SHARE, WIDEST_DRAWN, OwnLetters, usual_advance
 from fontgan_tf.handwriting.fewshot.windows import MARGIN
 from fontgan_tf.handwriting.fewshot.word_alignment import align, bend_towards
 from fontgan_tf.handwriting.scribe import EncodedStyle, Scribe
@@ -31,14 +25,10 @@ _WINDOW_WIDTH, _WINDOW_CHARACTERS, _BORDER = 512, 64, 8
 WIDEST_WORD, LONGEST_LABEL = _WINDOW_WIDTH - 2 * _BORDER, _WINDOW_CHARACTERS - 2
 
 _REVISION = 1  # Raise it when `letter_gradients` changes, or an old conversion would be run.
-_PASSES = 10
-_ALIGNMENTS = {0: 6, 3: 2}  # the passes that start by aligning each word, and by how many rows it may move
+_PASSES = 16
+_ALIGNMENTS = {0: 6, 3: 2, 7: 2}  # the passes that start by aligning each word, and by how many rows it may move
 _AT_ONCE = 2  # windows. It is not the number of cores, so that the result does not depend on that.
 _NOISE_GAINS = (1.0, 3.0, 5.0)  # The passes take these spellings in turn, so that the fit holds for any.
-# For each of a character's `contexts`, and last for that one written copy, which takes up what is peculiar to it:
-# the size of the first step, and the share of the change that each step gives back.
-_RATES = np.array([0.4, 0.12, 0.12, 0.05, 0.15], np.float32)
-_DECAYS = np.array([0, 0.1, 0.1, 0, 0.1], np.float32)
 _STAGE = Message("Learning your letters")
 
 
@@ -53,29 +43,6 @@ class _Word:
     """The x at which each of them starts."""
     drawn: np.ndarray
     flow: np.ndarray
-
-
-class _Changes:
-    """The change for each context and each written copy, moved by Adagrad with one step size to a vector."""
-
-    def __init__(self, text: str, width: int) -> None:
-        self.rows: dict[Context | int, int] = {}
-        keys = ((*own, place) for place, own in enumerate(contexts(text)))
-        self._rows_at = np.array([[self.rows.setdefault(key, len(self.rows)) for key in own] for own in keys])
-        self._is_letter = np.array([character != " " for character in text])
-        self.values = np.zeros((len(self.rows), width), np.float32)
-        self._squares = np.full((len(self.rows), 1), 1e-9, np.float32)
-
-    def at(self, places: np.ndarray) -> np.ndarray:
-        return self.values[self._rows_at[places]].sum(axis=1) * self._is_letter[places, None]
-
-    def descend(self, places: np.ndarray, gradients: np.ndarray) -> None:
-        letters = self._is_letter[places]
-        for rows, rate, decay in zip(self._rows_at[places[letters]].T, _RATES, _DECAYS, strict=True):
-            moved = np.unique(rows)
-            summed = (moved[:, None] == rows) @ gradients[letters]
-            self._squares[moved] += np.square(summed).mean(axis=1, keepdims=True)
-            self.values[moved] -= decay * self.values[moved] + rate * summed / np.sqrt(self._squares[moved])
 
 
 def fit_letters(
@@ -103,16 +70,17 @@ def fit_letters(
         spellings[:, characters == character] = SPELLER_SHARE * spellings[:, characters == character] + start
 
     run = Runner(partial(_gradients, scribe), scribe.digest and f"{scribe.digest} gradients {_REVISION}")
-    changes = _Changes(text, spellings.shape[-1])
+    descent = LetterDescent(text, spellings.shape[-1])
     for number in range(_PASSES):
         windows = _windows([words[index] for index in rng.permutation(len(words))])
-        compare = partial(_compare, run, style, spellings[number % len(spellings)], changes, slant, number)
+        compare = partial(_compare, run, style, spellings[number % len(spellings)], descent, slant, number)
         for first in range(0, len(windows), _AT_ONCE):
             for places, gradients in list(on_every_core(compare, windows[first : first + _AT_ONCE])):
-                changes.descend(places, gradients)
+                descent.step(places, gradients)
+        descent.end_pass()
         progress(_STAGE, number + 1, _PASSES)
 
-    fitted = {key: changes.values[row] for key, row in changes.rows.items() if isinstance(key, tuple) and key[1] != " "}
+    fitted = descent.changes()
     fitted |= {("", character, ""): fitted["", character, ""] + start for character, start in starts.items()}
     # The generator's own width for a character counts as one more copy of it.
     ids, size = scribe.alphabet.encode(["".join(labels)])[0], scribe.alphabet.size
@@ -166,7 +134,7 @@ def _compare(
     run: Runner,
     style: EncodedStyle,
     spelling: np.ndarray,
-    changes: _Changes,
+    descent: LetterDescent,
     slant: float,
     number: int,
     words: Sequence[_Word],
@@ -184,7 +152,7 @@ def _compare(
     places = np.concatenate([words[-1].places[-1:], *(word.places for word in words)])  # a space comes first
     edges = np.hstack([0, *(word.edges + left for word, left in zip(words, lefts, strict=False)), lefts[-1] + _BORDER])
     spare = (0, _WINDOW_CHARACTERS - len(places))
-    letters = np.pad(spelling[places] + changes.at(places), (spare, (0, 0)))
+    letters = np.pad(spelling[places] + descent.at(places), (spare, (0, 0)))
     ink, gradients = run("compare", letters, np.pad(np.diff(edges), spare).astype(np.float32), style.vector, goal)
     for word, span in zip(words, spans, strict=True):
         word.drawn = ink[span]

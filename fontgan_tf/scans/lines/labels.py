@@ -26,9 +26,10 @@ _PLAIN = re.compile(r"(?:[ABD-HLNQRTY]?[a-z][a-z'-]*[a-z]|(?=.*[ABD-HLNQRT])[A-Z
 _WORD = re.compile(r"[^\W_]{2}")
 _HANZI_AND_BEYOND = 0x2E80
 
-# In nats: how much less likely than the recogniser's own reading a word of the transcription may be. On IAM, nine
-# in ten true words are within it, and of words with one wrong letter, fewer than one in ten.
-_FURTHEST = 7.0
+# In nats: how much less likely than the recogniser's own reading a word of the transcription may be. Nine in ten of
+# IAM's true words are within the first, and fewer than one in ten with a wrong letter. The second is for words that
+# the recogniser is unsure of, which have the writer's most unusual letters. One other word in a hundred is within it.
+_FURTHEST, _FURTHEST_IF_UNSURE = 7.0, 12.0
 # A word's evidence is its number of letters, less as it is further. It and its neighbours must have so much together.
 _MOST_EVIDENCE, _ENOUGH_EVIDENCE = 6, 12
 _NEIGHBOURS, _SLIPS = 4, 2  # words each way, and how many may be missed or added among them
@@ -131,9 +132,10 @@ def _codes(candidates: Sequence[str]) -> np.ndarray:
 
 def _evidence(reading: Reading, codes: np.ndarray) -> np.ndarray:
     """How far the ink bears out each candidate, by the cheapest way to spell it over the frames, as in CTC."""
+    furthest = _FURTHEST if reading.confidences.min(initial=1) > _SURE else _FURTHEST_IF_UNSURE
     lengths, evidence = np.count_nonzero(codes, axis=1), np.zeros(len(codes))
     cheapest = np.append(0, reading.costs[:, 1:].min(axis=0, initial=np.inf))
-    possible = np.flatnonzero((cheapest[codes].max(axis=1) < _FURTHEST) & (lengths > 0))
+    possible = np.flatnonzero((cheapest[codes].max(axis=1) < furthest) & (lengths > 0))
     lengths = lengths[possible]
     # A gap comes before each letter and after the last. It may be passed over, even between two of one letter, since
     # the recogniser often reads a double letter once.
@@ -145,7 +147,7 @@ def _evidence(reading: Reading, codes: np.ndarray) -> np.ndarray:
         passing = np.where(states > 0, totals[:, :-2], np.inf)
         totals[:, 2:] = np.minimum(np.minimum(totals[:, 2:], totals[:, 1:-1]), passing) + frame[states]
     costs = np.take_along_axis(totals, 2 * lengths[:, None] + [1, 2], axis=1).min(axis=1)
-    evidence[possible] = (1 - costs / _FURTHEST).clip(0) * lengths.clip(max=_MOST_EVIDENCE)
+    evidence[possible] = (1 - costs / furthest).clip(0) * lengths.clip(max=_MOST_EVIDENCE)
     return evidence
 
 
