@@ -48,6 +48,7 @@ def read_picture(rejected: list[Rejection], has_text: bool, path: Path, name: st
             return Reading(name, read_template(paper.darkness, template, name, rejected))
         # Printed marks come in threes or more. A lone one is a character, such as 回 with a blotted middle.
         unmarked = erase_marks(np.ones_like(paper.darkness), blobs, rings) if len(rings) > 2 else 1
+        del blobs  # They take more memory than the picture.
         page, left_out = _read_page(paper, unmarked, name, is_chinese)
         # A page may be called 字.jpg, but the parts of a character may also stand well apart.
         if page and (not label or len(page.cuts) >= _FEWEST_ON_NAMED_PAGE):

@@ -104,7 +104,9 @@ def check_labels(cuts: Sequence[Cut], rejected: list[Rejection]) -> None:
             claim, guesses = cut.label, likeliest(cut, charset)
             if claim and not at_random and _bears_out(cut, claim, legible, charset):
                 continue
-            cut.label = _sure_reading(cut, guesses, plain) if legible else None
+            # If the ink is at all like the claim, or the writing hard to read, the reading may be what is wrong.
+            is_open = not claim or (plain and not (HANZI.match(claim) and _likeness(cut, claim) > _ENOUGH_ALIKE[0]))
+            cut.label = _sure_reading(cut, guesses, plain) if legible and is_open else None
             if cut.trust < DELIBERATE:
                 cut.trust *= guesses.get(cut.label or "", 0)
             if claim and not cut.label:
@@ -118,9 +120,8 @@ def check_labels(cuts: Sequence[Cut], rejected: list[Rejection]) -> None:
 
 def is_miscut(cut: Cut) -> bool:
     """Whether a cut from a line, which got no label, is unfit even to show the style."""
-    return bool(
-        cut.in_line and not cut.label and (cut.is_severed or _likeness(cut, best(cut.in_line)[0]) < _ENOUGH_ALIKE[0])
-    )
+    least = _ALIKE if cut.is_severed else _UNLIKE
+    return bool(cut.in_line and not cut.label and _likeness(cut, best(cut.in_line)[0]) < least)
 
 
 def _charset(cuts: Sequence[Cut]) -> str:

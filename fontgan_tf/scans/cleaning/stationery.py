@@ -7,15 +7,15 @@ import numpy as np
 
 from fontgan_tf.ink.morphology import closing, dilate, erode, opening
 from fontgan_tf.scans.cleaning.blobs import Blobs, extents, weighted_quantile
-from fontgan_tf.scans.cleaning.levels import FAINTEST_INK, strong
+from fontgan_tf.scans.cleaning.levels import strong
 from fontgan_tf.scans.cleaning.ruling import Rules
 
 # In characters' sizes.
 _RULE, _WALL, _BOX_SIDE = 3.0, 0.95, 1.25
-_DOT, _DOT_GAP, _DOTTED_RUN, _DOTTED_REACH = 0.25, 0.45, 0.85, 2.5
+_DOT, _DOT_GAP, _DOTTED_RUN, _DOTTED_REACH = 0.25, 0.45, 0.85, 4
 _BREAK, _CLEAR_LENGTH = 0.12, 0.6
 _FEWEST_WALLS, _FEWEST_DOTS = 6, 60
-_SAME_AREA = 2.2
+_SAME_AREA, _UNBROKEN = 2.2, 0.6
 _MOSTLY_CLEAR = 0.6
 _THICKER_RULES = 0.75
 
@@ -102,6 +102,6 @@ def _without_dotted_lines(darkness: np.ndarray, size: float) -> tuple[np.ndarray
             # A stroke reaches out of the row of dots, or runs along it unbroken.
             across = opening(darkness, *_window(thickness + 2, not down))
             along = opening(darkness, *_window(2 * length + 2, down))
-            darkness = np.where(zone, np.maximum(across, along * (along > 2 * FAINTEST_INK)), darkness)
+            darkness = np.where(zone, np.maximum(across, along * (along > _UNBROKEN * level)), darkness)
             dotted[erode(zone, *_window(0, down, 3))] = level
     return darkness, dotted

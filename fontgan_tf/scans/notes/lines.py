@@ -17,6 +17,7 @@ MAX_LINES = 1000
 _DETECTED_PEN, _MAP_SIDES = 2.2, (320, 896)
 _LIKELY, _SURE = 0.25, 0.5
 _THINNEST_CORE = 2
+_TERRITORY_UNIT = 32  # A character's size in the map of which line is nearest.
 # The detector marks a line's core, from which it was trained to take away this much of area over perimeter.
 _UNCLIP = 1.6
 _SIZE_IN_BOX = 0.88
@@ -136,12 +137,14 @@ def along_lines(lines: list[Line], shape: tuple[int, ...], width: float) -> np.n
 
 
 def territories(lines: list[Line], shape: tuple[int, ...]) -> np.ndarray:
-    """For each pixel of the page, the index of the nearest line, as float32 for `cv2.remap`."""
-    numbers = np.zeros(shape[:2], np.int32)
+    """For each pixel of the page, the index of the nearest line, as int16."""
+    zoom = min(_TERRITORY_UNIT / usual_size(lines), 1)
+    numbers = np.zeros(np.ceil(np.multiply(shape[:2], zoom)).astype(int), np.int16)
     for number, line in enumerate(lines, 1):
-        cv2.polylines(numbers, [_middle(line).astype(np.int32)], False, number)
+        cv2.polylines(numbers, [(_middle(line) * zoom).astype(np.int32)], False, number)
     nearest = cv2.distanceTransformWithLabels(np.uint8(numbers == 0), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL)[1]
-    return np.float32(np.append(0, numbers[numbers > 0]) - 1)[nearest]
+    indices = (np.append(np.int16(0), numbers[numbers > 0]) - 1)[nearest]
+    return cv2.resize(indices, shape[1::-1], interpolation=cv2.INTER_NEAREST)
 
 
 def _middle(line: Line) -> np.ndarray:
