@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from fontgan_tf.progress import Progress
+from fontgan_tf.runtime.quiet import quietly
 
 _VARIABLE = "FONTGAN_SLOT"
 _COMPILING_STEPS = 3  # Every preset has taken each kind of step by then.
@@ -78,7 +79,8 @@ def train_in_slot(
 
 
 if __name__ == "__main__":
-    from fontgan_tf.training import loop
+    with quietly():
+        from fontgan_tf.training import loop
 
     loop.train = partial(train_in_slot, loop.train, socket.socket(fileno=int(os.environ.pop(_VARIABLE))))
     runpy.run_module(sys.argv.pop(1), run_name="__main__", alter_sys=True)

@@ -81,7 +81,8 @@ def main(
     scores = score_test(drawn, test)
     for name, row in rows.items():
         row |= scores[name]
-        typer.echo("| {} | {style_match:.1%} | {ocr:.0%} | {ssim:.3f} | {style_spread:.2f} |".format(name, **row))
+        cells = f"{row['style_match']:.1%} | {row['ocr']:.0%} | {row['ssim']:.3f} | {row['style_spread']:.2f}"
+        typer.echo(f"| {name} | {cells} |")
     machine = {key: notes[key] for key in ("backend", "precision", "hardware")}
     write_metrics(out, {"base": asdict(base), "generator_updates": updates, **machine, "rows": rows})
     with atomic_file(out / "rows.png") as partial:

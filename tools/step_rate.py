@@ -16,8 +16,8 @@ from unittest import mock
 
 import numpy as np
 
-from fontgan_tf.training import backend, loop
-from fontgan_tf.training.backend import precision, step_class
+from fontgan_tf.training import loop
+from fontgan_tf.training.backend import best_policy, describe_hardware, precision, step_class
 from fontgan_tf.training.step import SKIPPED, Step
 
 _STEPS, _ROUNDS = 30, 2
@@ -27,7 +27,7 @@ def matrix_rate() -> float:
     """GFLOP/s of a large product of random matrices, in the type that training computes in."""
     from keras import ops
 
-    side, dtype = (8192, "bfloat16") if backend.best_policy() == "mixed_bfloat16" else (2048, "float32")
+    side, dtype = (8192, "bfloat16") if best_policy() == "mixed_bfloat16" else (2048, "float32")
     matrix = ops.cast(np.random.default_rng(0).standard_normal((side, side), np.float32), dtype)
     float(ops.matmul(matrix, matrix)[0, 0])
     started = time.perf_counter()
@@ -46,7 +46,7 @@ def seconds_a_step(step: Step, batches: Iterator[dict[str, np.ndarray]], count: 
 
 
 def measure(recipe: loop.Recipe, *_: Any, **__: Any) -> NoReturn:
-    with precision(backend.best_policy()):
+    with precision(best_policy()):
         step = step_class()(recipe.make_objective, recipe.batches)
     live = loop.prefetched(recipe.batches, 0, 1)
     sources = {"live": live, "cached": repeat(next(live))}
@@ -54,7 +54,7 @@ def measure(recipe: loop.Recipe, *_: Any, **__: Any) -> NoReturn:
     rounds = [[seconds_a_step(step, source, _STEPS) for source in sources.values()] for _ in range(_ROUNDS)]
     rates = {f"{name}_steps_per_second": 1 / least for name, least in zip(sources, np.min(rounds, 0), strict=True)}
     rates["matrix_gflop_per_second"] = matrix_rate()
-    record = {"arguments": sys.argv[2:], "hardware": backend.describe_hardware()}
+    record = {"arguments": sys.argv[2:], "hardware": describe_hardware()}
     Path(sys.argv[1]).write_text(json.dumps(record | {k: round(v, 2) for k, v in rates.items()}, indent=2) + "\n")
     sys.exit(0)
 

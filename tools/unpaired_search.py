@@ -23,8 +23,7 @@ from fontgan_tf.glyphs.unpaired.config import UnpairedConfig
 from fontgan_tf.ink.sheets import tile
 from fontgan_tf.metrics import ocr, similarity
 from fontgan_tf.progress import silent
-from fontgan_tf.training import backend
-from fontgan_tf.training.backend import precision, step_class
+from fontgan_tf.training.backend import best_policy, describe_hardware, precision, step_class
 from fontgan_tf.training.loop import prefetched
 
 SMALL = UnpairedConfig(size=64, width=32, batch=32, learning_rate=1.5e-3)
@@ -59,7 +58,7 @@ def main(
     recipe, test = glyph_recipe("unpaired", load_corpus(data), everything), fifty_test()
     batches = cast(SameFaceBatches, recipe.batches)
     keras.utils.set_random_seed(0)
-    with precision(backend.best_policy()):
+    with precision(best_policy()):
         step = step_class()(recipe.make_objective, batches)
     start = {name: np.array(variable.numpy()) for name, variable in step.optimiser.state.items()}
 
@@ -84,7 +83,7 @@ def main(
     with ThreadPoolExecutor() as pool:
         scores = pool.map(partial(_other_scores, truth=test.truth), outputs)
         rows = [row | more for row, more in zip(rows, scores, strict=True)]
-    record = {"steps": steps, "hardware": backend.describe_hardware(), "backend": keras.backend.backend()}
+    record = {"steps": steps, "hardware": describe_hardware(), "backend": keras.backend.backend()}
     out.mkdir(parents=True, exist_ok=True)
     (out / "metrics.json").write_text(json.dumps({**record, "best": vars(best), "trials": rows}, indent=2) + "\n")
     shown = np.arange(1, len(test.styles), 4), np.arange(1, len(test.styles), 4) * 5 % len(test.content)

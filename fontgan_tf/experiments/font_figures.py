@@ -47,8 +47,6 @@ def figure_5(drawn: np.ndarray, test: GlyphTest) -> Figure:
 
 def _shown(test: GlyphTest) -> list[tuple[int, np.ndarray]]:
     """Evenly spaced styles, each with other characters. The choice does not depend on how a model did."""
-    styles, count = (
-        np.unique(np.linspace(0, len(test.styles) - 1, _SHOWN_STYLES).round().astype(int)),
-        len(test.content),
-    )
+    styles = np.unique(np.linspace(0, len(test.styles) - 1, _SHOWN_STYLES).round().astype(int))
+    count = len(test.content)
     return [(style, (row + np.arange(_COLUMNS) * count // _COLUMNS) % count) for row, style in enumerate(styles)]

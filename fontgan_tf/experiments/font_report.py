@@ -129,12 +129,8 @@ def style_table(result: Result) -> Table:
         beside = [format(scores[name][key], columns[key][1]) for name, key in baselines.values()]
         for number, (key, label) in enumerate(result.labels.items()):
             output, truth = (tile([each[index, shown]]).reduce(2) for each in (result.drawn[key], result.test.truth))
-            model = [
-                label.partition(",")[0] if len(result.labels) > 1 else "",
-                output,
-                truth,
-                *score_cells(scores[key], columns),
-            ]
+            short = label.partition(",")[0] if len(result.labels) > 1 else ""
+            model = [short, output, truth, *score_cells(scores[key], columns)]
             rows.append(["", *model, *[""] * len(beside)] if number else [style, *model, *beside])
     return Table(["style", "", "output", "truth", *(heading for heading, _ in columns.values()), *baselines], rows)
 

@@ -149,9 +149,7 @@ def _write_test(folder: Path) -> None:
     from fontgan_tf.experiments.font_images import write_test
 
     write_test(folder)
-    typer.echo(
-        f"Test: {folder}\nSave your model's glyphs as STYLE/字.png in another folder, and score it with --images."
-    )
+    typer.echo(f"Test: {folder}\nSave your model's glyphs as STYLE/字.png elsewhere, and score them with --images.")
 
 
 def _score_images(images: Path, out: Path | None, networks: Callable[[], "Networks"]) -> None:

@@ -68,9 +68,7 @@ def main(
             return measure_costs(folder)
     config = options.with_settings(_config(preset, backbone and backbone.value), settings) if preset else None
     if preset in ("paper", "fewshot") and not (iam or data):
-        raise FontganError(
-            f"preset {preset} trains on IAM; name your copy with --iam DIR, or a bundle with --data FILE"
-        )
+        raise FontganError(f"preset {preset} trains on IAM; name a copy with --iam DIR, or a bundle with --data FILE")
     source = WordSource(iam, data)
     label = f"{preset}-{config.backbone}" if isinstance(config, PaperWordConfig) else preset
     with output_folder(NAME, out, label, run) as folder:

@@ -19,6 +19,7 @@ from fontgan_tf.errors import FontganError
 from fontgan_tf.files import PathLike, atomic_file
 from fontgan_tf.ops.tensor import Tensor
 from fontgan_tf.progress import Progress, silent
+from fontgan_tf.runtime.quiet import quietly
 from fontgan_tf.storage.weights import save_model
 from fontgan_tf.training import cluster
 from fontgan_tf.training.backend import best_policy, describe_hardware, precision, step_class
@@ -107,7 +108,8 @@ def train(
             raise FontganError(f"{run}: holds a trained generator but no checkpoint to go on from; name a new folder")
         position = stored_position(run / CHECKPOINT, identity)
         recorded = stored_identity(run / CHECKPOINT) or identity  # An older run stays recognisable as one.
-        keras.utils.set_random_seed(seed)
+        with quietly():  # On JAX too, this imports TensorFlow if it is installed.
+            keras.utils.set_random_seed(seed)
         policy = policy or best_policy()
         with precision(policy):
             step = step_class(distributed=True)(recipe.make_objective, recipe.batches)

@@ -45,12 +45,14 @@ def assert_same_state(found, expected):
     assert np.mean(np.concatenate([np.abs(found[key] - expected[key]).ravel() for key in keys]) < 2e-5) > 0.99
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", STEPS_COMPARED)
 def test_jax_and_tensorflow_give_the_same_losses_and_updates(name, jax_folder):
     assert on_tensorflow(name)["log/skipped"] == 0
     assert_same_state(dict(np.load(jax_folder / f"{name}.npz")), on_tensorflow(name))
 
 
+@pytest.mark.slow
 def test_a_generator_trained_on_jax_runs_on_tensorflow(jax_folder):
     generator, notes = load_model(jax_folder / "run" / "generator.npz", ToyGenerator)
     assert (notes["backend"], notes["steps"]) == ("jax", 4)

@@ -78,10 +78,8 @@ class FewShotObjective(Objective):
 
         real = restyle(take_ink(batch["pixels"], batch["glyphs"]), ops.repeat(batch["inventions"], each, axis=0))
         by_face = ops.reshape(real, (faces, each, SIZE, SIZE, 1))
-        truth, content = (
-            ops.reshape(by_face[:, :targets], (-1, SIZE, SIZE, 1)),
-            take_ink(batch["pixels"], batch["content"]),
-        )
+        truth = ops.reshape(by_face[:, :targets], (-1, SIZE, SIZE, 1))
+        content = take_ink(batch["pixels"], batch["content"])
         logits, mean, log_variance = self.generator(
             content, by_face[:, targets:], batch["presence"], batch["gate"], batch["noise"]
         )
