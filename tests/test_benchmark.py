@@ -8,14 +8,15 @@ from fontgan_tf.metrics.flops import count_flops
 
 PROCESS = {"cpu_seconds": 1, "peak_gb": 1, "count": 1}
 RESULTS = {
-    "machine": dict.fromkeys(["hardware", "processor", "convolutions", "python", "tensorflow", "keras"], "x"),
+    "machine": dict.fromkeys(["hardware", "processor", "python", "tensorflow", "ai-edge-litert"], "x"),
     "load_averages": [0],
     "minutes": 1,
     "matrix_rates": [100, 200, 900],
-    "tensorflow_imports": [PROCESS | {"seconds": seconds} for seconds in (4, 5, 30)],
+    "tensorflow_imports": [4, 5, 30],
     "cases": {
         "page-png": PROCESS | {"seconds": 1.5, "count": 250},
-        "write-8": PROCESS | {"seconds": 7.5},
+        "write-8": PROCESS | {"seconds": 2},
+        "font-gb2312": PROCESS | {"seconds": 50, "count": 5000},
         "write-250": PROCESS | {"seconds": 8},
         "write-2500": {"error": "exit status 1"},
         "train-font": PROCESS | {"seconds": 0.2, "cached_seconds": 0.16, "gflop": 26},
@@ -29,9 +30,13 @@ def test_figures_are_set_against_the_runs_own_yardsticks(monkeypatch):
 
     assert {case for target in targets.TARGETS for case in target.cases} <= cases.CASES.keys()
     text = tables.render(RESULTS)
-    assert text.split("## ")[1].strip().splitlines()[4:] == [
-        "| a line from a cold start, command | 2.50 s more than TensorFlow's import | ≤ 3 | yes |",
-        "| a page of 250 words as PNG, warm | 1.20 GFLOP a word | ≤ 1 | **no** |",
+    assert "| warm | 1.50 | 167 words | 1.00 | 1,000 |" in text
+    assert tables.render_targets(RESULTS).splitlines()[2:] == [
+        "| GB2312 by the network | 20.9 times MX-Font's bare network | ≥ 16 | yes |",
+        "| a written line | 0.40 of TensorFlow's import | ≤ 0.5 | yes |",
+        "| a page of 250 words as PNG, warm | 1.20 s a word x GFLOP/s | ≤ 0.7 | **no** |",
+        "| `font-gb2312` | 1.00 GB | ≤ 0.6 | **no** |",
+        "| `write-250` | 1.00 GB | ≤ 0.6 | **no** |",
         "| `quick` training, font | 65.0% of the matrix rate | ≥ 60 | yes |",
         "| `quick` training, font, on a cached batch | 25.0% faster | ≤ 5 | **no** |",
     ]

@@ -16,6 +16,7 @@ class Cold:
         count, unit: How much work it is.
         status: The exit status that it must have.
         repeats: Of this many runs, the median counts.
+        first: Whether it starts with no converted model. Otherwise a run that had to convert one is not counted.
     """
 
     title: str
@@ -24,6 +25,7 @@ class Cold:
     unit: str = ""
     status: int = 0
     repeats: int = 1
+    first: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,21 +55,14 @@ def _font(title: str, options: str, count: int, repeats: int = 1) -> Cold:
     return Cold(f"`fontgan font`: {title}", (f"fontgan font {options} -o out.ttf",), count, "glyph", repeats=repeats)
 
 
-def _write(count: int, repeats: int = 1) -> Cold:
-    command = f"fontgan write --text-file words-{count}.txt -o out.pdf"
-    return Cold(f"`fontgan write`: {count:,} words as PDF", (command,), count, "word", repeats=repeats)
+def _write(title: str, options: str, count: int = 1, unit: str = "", repeats: int = 1) -> Cold:
+    return Cold(f"`fontgan write`: {title}", (f"fontgan write {options} -o out.pdf",), count, unit, repeats=repeats)
 
 
-def _api(title: str, code: str, count: int = 1, unit: str = "") -> Cold:
+def _api(title: str, code: str, count: int = 1, unit: str = "", repeats: int = 3) -> Cold:
     names = ", ".join(name for name in dir(fontgan_tf) if name in code)
-    return Cold(f"API: {title}", (f"from fontgan_tf import {names}; {code}",), count, unit, repeats=3)
+    return Cold(f"API: {title}", (f"from fontgan_tf import {names}; {code}",), count, unit, repeats=repeats)
 
-
-def _serving(model: str, call: str) -> str:
-    return f"import numpy as np, tensorflow as tf; model = tf.saved_model.load('{model}'); model.{call}"
-
-
-TENSORFLOW_IMPORT = Cold("importing TensorFlow", ("import fontgan_tf, tensorflow",))
 
 CASES: dict[str, Cold | Warm] = {
     "help": Cold(
@@ -76,33 +71,54 @@ CASES: dict[str, Cold | Warm] = {
     ),
     "refusal": Cold(f"refusing a damaged file, the slowest of {len(_REFUSED)} commands", _REFUSED, status=2),
     "template": Cold("`fontgan template`: 6 pages", ("fontgan template --pages 6 -o out.pdf",)),
+    "first-font": Cold(
+        "`fontgan font`, the first time ever: 20 hanzi", ("fontgan font --chars hanzi-20.txt -o out.ttf",), first=True
+    ),
+    "first-line": Cold(
+        "`fontgan write`, the first time ever: 8 words",
+        ("fontgan write --text-file words-8.txt -o out.pdf",),
+        first=True,
+    ),
     "photo-template": _api("a 12 MP photo of the template to samples", "read_samples('template.jpg')"),
-    "photo-characters": _api("a 12 MP photo of 88 characters to samples", "read_samples('characters.jpg')"),
-    "photo-lines": _api("a 12 MP photo of 22 lines to references", "Hand.from_samples('lines.jpg').references"),
-    "samples-100": _api("100 pictures to samples", "read_samples('samples-100')", 100, "sample"),
-    "samples-1000": _api("1,000 pictures to samples", "read_samples('samples-1000')", 1000, "sample"),
-    "font-20": _font("20 hanzi from 8 samples", "samples-8 --chars hanzi-20.txt", 20, repeats=3),
-    "font-676": _font("676 hanzi from 8 samples", "samples-8 --chars hanzi-676.txt", 676),
-    "font-gb2312": _font("GB2312 from 8 samples", "samples-8", GB2312_HANZI),
+    "photo-notes": _api("a 12 MP photo of 200 hanzi of notes to samples", "read_samples('notes-1')"),
+    "photo-notebook": _api("ten such photos", "read_samples('notes-10')", 10, "page", repeats=1),
+    "samples-100": _api("100 named pictures to samples", "read_samples('samples-100')", 100, "sample"),
+    "samples-1000": _api("1,000 of them", "read_samples('samples-1000')", 1000, "sample", repeats=1),
+    "font-20": _font("20 hanzi from 8 unlabelled samples", "unlabelled-8 --chars hanzi-20.txt", 20, repeats=3),
+    "font-676": _font("676 hanzi from them", "unlabelled-8 --chars hanzi-676.txt", 676),
+    "font-gb2312": _font("GB2312 from them", "unlabelled-8", GB2312_HANZI),
     "font-tuned": Cold(
         "`fontgan font`: tuning on 200 samples, and 20 hanzi",
         ("fontgan font samples-200 --tune --chars hanzi-20.txt -o out.ttf",),
+        first=True,
+    ),
+    "strokes-20": _font("20 hanzi from the photo of notes", "notes-1 --chars hanzi-20.txt", 20, repeats=3),
+    "strokes-gb2312": _font("GB2312 from it", "notes-1", GB2312_HANZI),
+    "latin-font": Cold(
+        "`fontgan font`: Latin, from a 12 MP photo of a template page",
+        ("fontgan font latin.jpg --chars latin -o out.ttf",),
+        repeats=3,
     ),
     "preview-cold": _api(
-        "a preview of 20 hanzi from 8 samples",
-        "FontStyle.from_samples(read_samples('samples-8')).draw(open('hanzi-20.txt', encoding='utf-8').read())",
+        "a preview of 20 hanzi from 8 unlabelled samples",
+        "FontStyle.from_samples(read_samples('unlabelled-8')).draw(open('hanzi-20.txt', encoding='utf-8').read())",
         20,
         "glyph",
     ),
     "preview-1": Warm("API: 1 hanzi from 1 sample", "warm_fonts", "glyph"),
     "preview-20": Warm("API: a preview of 20 hanzi", "warm_fonts", "glyph"),
-    "font-warm": Warm("API: 300 hanzi as TTF", "warm_fonts", "glyph"),
+    "font-warm": Warm("API: 300 hanzi as TTF, by the network", "warm_fonts", "glyph"),
+    "strokes-warm": Warm("API: the same from own strokes", "warm_fonts", "glyph"),
     "tracing-ttf": Warm("API: tracing 300 drawn hanzi, and a TTF", "warm_fonts", "glyph"),
     "tracing-otf": Warm("API: the same as OTF", "warm_fonts", "glyph"),
     "tracing-woff2": Warm("API: the same as WOFF2", "warm_fonts", "glyph"),
-    "write-8": _write(8, repeats=3),
-    "write-250": _write(250),
-    "write-2500": _write(2500),
+    "write-8": _write("8 words as PDF", "--text-file words-8.txt", 8, "word", repeats=3),
+    "write-250": _write("250 words", "--text-file words-250.txt", 250, "word"),
+    "write-2500": _write("2,500 words", "--text-file words-2500.txt", 2500, "word"),
+    "write-fitted": _write("250 words in own letters, fitted to a 12 MP photo", "lines.jpg --text-file words-250.txt"),
+    "write-notes": _write("500 hanzi from the photo of notes", "notes-1 --text-file essay-500.txt", 500, "hanzi"),
+    "write-hanzi": _write("500 hanzi in a built-in hand", "--text-file essay-500.txt", 500, "hanzi"),
+    "write-book": _write("20,000 hanzi", "--text-file essay-20000.txt", 20_000, "hanzi"),
     "line-cold": _api("8 words as PNG", "PageWriter().write(open('words-8.txt').read(), 'out.png')", 8, "word"),
     "line-warm": Warm("API: 8 words as PNG", "warm_pages", "word"),
     "page-png": Warm("API: 250 words as PNG", "warm_pages", "word"),
@@ -110,18 +126,17 @@ CASES: dict[str, Cold | Warm] = {
     "page-svg": Warm("API: 250 words as SVG", "warm_pages", "word"),
     "page-widest": Warm("API: 250 words as PDF, in the widest built-in hand", "warm_pages", "word"),
     "pages-pdf": Warm("API: 2,500 words as PDF", "warm_pages", "word"),
+    "hanzi-font": Warm("API: 500 hanzi as PNG, from a font file", "warm_pages", "hanzi"),
+    "hanzi-strokes": Warm("API: the same from own strokes", "warm_pages", "hanzi"),
+    "hanzi-svg": Warm("API: those as SVG", "warm_pages", "hanzi"),
+    "hanzi-scanned": Warm("API: those as PDF, on squared paper with a scanned look", "warm_pages", "hanzi"),
+    "studio-start": Warm("`fontgan studio`: from the command to the first preview", "warm_studio"),
+    "studio-drop": Warm("the studio: from dropping the photo of notes to a preview in its hand", "warm_studio"),
     "synth": Cold(
         "`fontgan synth`: 100 words in 10 styles", ("fontgan synth list-100.txt --styles 10 -o out",), 1000, "word"
     ),
     "export-font": Cold("`fontgan export font`", ("fontgan export font font-model",)),
     "export-handwriting": Cold("`fontgan export handwriting`", ("fontgan export handwriting handwriting-model",)),
-    "served-glyph-cold": Cold(
-        "SavedModel: 1 glyph from 1 reference",
-        (_serving("font-model", "transfer(*np.ones((2, 1, 128, 128, 1), 'f'))"),),
-    ),
-    "served-word-cold": Cold(
-        "SavedModel: 1 word", (_serving("handwriting-model", "write(['word'], np.ones((4, 64, 256), 'B'))"),)
-    ),
     "served-glyph": Warm("SavedModel: 1 glyph from 1 reference", "warm_served", "glyph"),
     "served-glyphs": Warm("SavedModel: 32 glyphs from 8 references", "warm_served", "glyph"),
     "served-word": Warm("SavedModel: 1 word", "warm_served", "word"),

@@ -44,7 +44,7 @@ def main(
         results = run_cases([case for case in CASES if any(fnmatchcase(case, name) for name in names or "*")])
         _save(out, json.dumps(results, indent=1) + "\n")
         _save(out.with_suffix(".md"), tables.render(results))
-    typer.echo(tables.render(results))
+    typer.echo(f"{tables.render(results)}\n{tables.render_targets(results)}")
     if publish:
         _save(RECORD, json.dumps(results, indent=1) + "\n")
         _save(MANUAL_PAGE, tables.placed_in(MANUAL_PAGE.read_text("utf-8"), results))

@@ -4,6 +4,8 @@ import compileall
 import json
 import os
 import re
+import resource
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -12,17 +14,14 @@ from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any
-from unittest import mock
 
-from benchmark.cases import CASES, TENSORFLOW_IMPORT, Cold, Warm
+from benchmark.cases import CASES, Cold, Warm
 from fontgan_tf import __version__
-from fontgan_tf.runtime.cores import TRAINING_BRANCHES, one_core_for_each_operation
 
 ROOT = Path(__file__).resolve().parents[2]
-VERSION = 1
-PEAK_UNITS_PER_GB = 1e9 if sys.platform == "darwin" else 1e9 / 1024
+VERSION = 2
+_PEAK_UNITS_PER_GB = 1e9 if sys.platform == "darwin" else 1e9 / 1024
 
-_ANY_MODULE = "warm_served"  # for a probe that only reads the matrix rate
 _FONTGAN = "from fontgan_tf.cli.main import main; main()"
 # Leaves a file if the command had loaded TensorFlow by its end.
 _WATCHED = "import atexit, sys; atexit.register(lambda: 'tensorflow' in sys.modules and open('tensorflow', 'w')); "
@@ -35,34 +34,35 @@ def run_cases(names: Sequence[str]) -> Result:
     started, loads = time.monotonic(), []
     compileall.compile_dir(ROOT / "fontgan_tf", quiet=1)  # as installing it would
     results: Result = {}
-    probes: list[Result] = []
-    imports: list[Result] = []
+    yardsticks = []
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for module, group in groupby(names, _module_of):
             loads.append(round(os.getloadavg()[0], 1))
             if module:
-                probes.append(_probe(module, list(group), folder))
-                results |= probes[-1].pop("cases")
+                results |= _warm(module, list(group), folder)
                 continue
-            imports.append(_cold(TENSORFLOW_IMPORT, folder))
+            yardsticks.append(_yardsticks(folder))
             for name in group:
                 print(name, file=sys.stderr)
                 case = CASES[name]
                 assert isinstance(case, Cold)
                 _make_inputs(case, folder)
                 results[name] = _cold(case, folder)
-        imports.append(_cold(TENSORFLOW_IMPORT, folder))
-        probes = [probe for probe in probes if probe] or [_probed(_ANY_MODULE, [], folder)]
+        yardsticks.append(_yardsticks(folder))
     return {
         "version": VERSION,
-        "machine": {"fontgan-tf": __version__, **probes[0]["machine"]},
+        "machine": yardsticks[0]["machine"] | {"fontgan-tf": __version__},
         "minutes": round((time.monotonic() - started) / 60, 1),
         "load_averages": loads,
-        "matrix_rates": [rate for probe in probes for rate in probe["matrix_rates"]],
-        "tensorflow_imports": imports,
+        "matrix_rates": [each["rate"] for each in yardsticks],
+        "tensorflow_imports": [each["import"] for each in yardsticks],
         "cases": results,
     }
+
+
+def peak_gb(usage: resource.struct_rusage) -> float:
+    return round(usage.ru_maxrss / _PEAK_UNITS_PER_GB, 3)
 
 
 def _module_of(name: str) -> str | None:
@@ -79,12 +79,21 @@ def _make_inputs(case: Cold, folder: Path) -> None:
 def _cold(case: Cold, folder: Path) -> Result:
     medians = []
     for command in case.commands:
-        runs = [_process(_arguments(command), folder, case.status) for _ in range(case.repeats)]
+        runs = [_once(command, case, folder) for _ in range(case.repeats)]
         if failed := [run for run in runs if "error" in run]:
             return {"command": command, **failed[0]}
         medians.append({"command": command, **sorted(runs, key=lambda run: run["seconds"])[len(runs) // 2]})
     slowest = max(medians, key=lambda run: run["seconds"])
     return slowest | {"count": case.count, "tensorflow": any(run["tensorflow"] for run in medians)}
+
+
+def _once(command: str, case: Cold, folder: Path) -> Result:
+    if case.first:
+        shutil.rmtree(folder / "empty-cache", ignore_errors=True)
+        return _process(_arguments(command), folder, case.status, "empty-cache")
+    converted = set(folder.glob("cache/*"))
+    run = _process(_arguments(command), folder, case.status)
+    return run if converted == set(folder.glob("cache/*")) else _process(_arguments(command), folder, case.status)
 
 
 def _arguments(command: str) -> list[str]:
@@ -96,28 +105,22 @@ def _arguments(command: str) -> list[str]:
     return ["-c", _WATCHED + command]
 
 
-def _probe(module: str, names: list[str], folder: Path) -> Result:
+def _warm(module: str, names: list[str], folder: Path) -> Result:
     print(*names, file=sys.stderr)
-    if module != "warm_training":
-        return _probed(module, names, folder)
-    # It has the threads of a training command, which would slow the matrix product: that is read apart.
-    before = _probed(_ANY_MODULE, [], folder)
-    with mock.patch.dict(os.environ):
-        one_core_for_each_operation(TRAINING_BRANCHES)
-        found = _probed(module, names, folder)
-    rates = before["matrix_rates"][-1], _probed(_ANY_MODULE, [], folder)["matrix_rates"][0]
-    return found | {"machine": before["machine"], "matrix_rates": rates}
-
-
-def _probed(module: str, names: list[str], folder: Path) -> Result:
     run = _process(["-m", "benchmark.probe", "probe.json", module, *names], folder)
-    return {"cases": dict.fromkeys(names, run)} if "error" in run else json.loads((folder / "probe.json").read_bytes())
+    return dict.fromkeys(names, run) if "error" in run else json.loads((folder / "probe.json").read_bytes())
 
 
-def _process(arguments: list[str], folder: Path, status: int = 0) -> Result:
+def _yardsticks(folder: Path) -> Result:
+    _process(["-m", "benchmark.yardsticks", "yardsticks.json"], folder)
+    return json.loads((folder / "yardsticks.json").read_bytes())
+
+
+def _process(arguments: list[str], folder: Path, status: int = 0, cache: str = "cache") -> Result:
     """Times Python with these arguments. It finds this package, and the tests' made-up photos."""
     paths = [str(ROOT / "tools"), str(ROOT / "tests"), *filter(None, [os.environ.get("PYTHONPATH")])]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(paths), "FONTGAN_DATA": str(folder / "data")}
+    environment["FONTGAN_CACHE"] = str(folder / cache)
     (folder / "tensorflow").unlink(missing_ok=True)
     with tempfile.TemporaryFile() as log:
         started = time.perf_counter()
@@ -131,6 +134,6 @@ def _process(arguments: list[str], folder: Path, status: int = 0) -> Result:
     return {
         "seconds": round(seconds, 3),
         "cpu_seconds": round(usage.ru_utime + usage.ru_stime, 3),
-        "peak_gb": round(usage.ru_maxrss / PEAK_UNITS_PER_GB, 3),
+        "peak_gb": peak_gb(usage),
         "tensorflow": (folder / "tensorflow").exists(),
     }

@@ -15,20 +15,22 @@ _UNSTEADY = (
 
 
 def render(results: Result) -> str:
+    """The machine and every case, as the manual shows them."""
     run, machine, rates = Run(results), results["machine"], results["matrix_rates"]
     yardsticks = (
         f"Measured on {machine['hardware']} ({machine['processor']}) with Python {machine['python']}, TensorFlow "
-        f"{machine['tensorflow']} and Keras {machine['keras']}, in {results['minutes']:g} minutes, at a load average "
-        f"of up to {max(results['load_averages']):g}. Fonts and pages used {machine['convolutions']} convolutions.\n"
-        f"The matrix product ran at **{run.rate:.0f} GFLOP/s** (from {min(rates)} to "
-        f"{max(rates)} in {len(rates)} readings). Importing TensorFlow took **{run.tensorflow_import():.1f} s** and "
-        f"{run.tensorflow_import('peak_gb'):.2f} GB.\n"
+        f"{machine['tensorflow']} and LiteRT {machine['ai-edge-litert']}. A float32 matrix product ran at "
+        f"**{run.rate:.0f} GFLOP/s** (from {min(rates)} to {max(rates)} in {len(rates)} readings), and importing "
+        f"TensorFlow took **{run.tensorflow_import():.1f} s**.\n"
     )
     if min(rates) < _STEADY * max(rates):
         yardsticks += _UNSTEADY
-    targets = _table(["job", "measured", "target", "met"], _target_rows(run))
-    cases = _table(["case", "job", "start", "seconds", "CPU seconds", "peak GB", "GFLOP", "imports"], _case_rows(run))
-    return f"{yardsticks}\n## Targets\n\n{targets}\n## Every case\n\n{cases}"
+    cases = _table(["case", "job", "start", "seconds", "a second", "CPU seconds", "peak MB"], _case_rows(run))
+    return f"{yardsticks}\n{cases}"
+
+
+def render_targets(results: Result) -> str:
+    return _table(["job", "measured", "target", "met"], _target_rows(Run(results)))
 
 
 def placed_in(page: str, results: Result) -> str:
@@ -48,11 +50,17 @@ def _case_rows(run: Run) -> Iterator[list[str]]:
         case = CASES[name]
         row = [f"`{name}`", case.title, "cold" if isinstance(case, Cold) else "warm"]
         if "error" in result:
-            yield [*row, f"failed: {result['error']}", "", "", "", ""]
+            yield [*row, f"failed: {result['error']}", "", "", ""]
             continue
-        row += [_number(result[field]) for field in ("seconds", "cpu_seconds", "peak_gb")]
-        row.append(_number(run.gflop_each(name)) + f" a {case.unit}" * bool(case.unit))
-        yield [*row, _number(result["seconds"] / run.tensorflow_import()) if isinstance(case, Cold) else ""]
+        unit = case.unit if case.unit == "hanzi" else f"{case.unit}s"
+        rate = f"{_number(result['count'] / result['seconds'])} {unit}" if case.unit else ""
+        yield [
+            *row,
+            _number(result["seconds"]),
+            rate,
+            _number(result["cpu_seconds"]),
+            f"{1000 * result['peak_gb']:,.0f}",
+        ]
 
 
 def _number(value: float) -> str:

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 from benchmark.running import Result
 
+MX_FONT_GFLOP = 184 / 4.4
+"""What the matrix product gets through while MX-Font's network draws a glyph: GFLOP/s over glyphs a second."""
+
 
 @dataclass(frozen=True)
 class Run:
@@ -18,8 +21,8 @@ class Run:
         """GFLOP/s of the matrix product."""
         return statistics.median(self.results["matrix_rates"])
 
-    def tensorflow_import(self, field: str = "seconds") -> float:
-        return statistics.median(run[field] for run in self.results["tensorflow_imports"])
+    def tensorflow_import(self) -> float:
+        return statistics.median(self.results["tensorflow_imports"])
 
     def of(self, case: str, field: str) -> float:
         return self.results["cases"][case][field]
@@ -34,8 +37,11 @@ class Run:
         """What the matrix product would get through in the time that one unit of the work takes."""
         return self.rate * self.seconds(case) / self.of(case, "count")
 
-    def beyond_import(self, case: str) -> float:
-        return self.seconds(case) - self.tensorflow_import()
+    def times_mx_font(self, case: str) -> float:
+        return MX_FONT_GFLOP / self.gflop_each(case)
+
+    def share_of_import(self, case: str) -> float:
+        return self.seconds(case) / self.tensorflow_import()
 
     def times(self, case: str, other: str) -> float:
         return self.seconds(case) / self.seconds(other)
@@ -79,43 +85,47 @@ def _each(jobs: dict[str, str], figure: Callable[..., float], limit: float, unit
 
 
 _TRAINED = {"train-font": "`quick` training, font", "train-handwriting": "`quick` training, handwriting"}
-_TENFOLD = {"font-gb2312 font-676": "characters", "samples-1000 samples-100": "samples", "write-2500 write-250": "text"}
+_TENFOLD = {
+    "font-gb2312 font-676": "characters",
+    "samples-1000 samples-100": "samples",
+    "photo-notebook photo-notes": "photos",
+    "write-2500 write-250": "text",
+}
+_SHORT = {"font-20": "a font of 20 hanzi", "write-8": "a written line"}
+_SECONDS = {
+    "help": 1,
+    "refusal": 1,
+    "strokes-20": 5,
+    "strokes-gb2312": 60,
+    "latin-font": 5,
+    "write-notes": 10,
+    "write-fitted": 45,
+    "studio-start": 4,
+    "studio-drop": 8,
+}
+_PEAK_GB = {"font-gb2312": 0.6, "write-250": 0.6, "write-book": 0.6, "strokes-gb2312": 1}
+_NO_FRAMEWORK = "help refusal font-20 font-gb2312 strokes-gb2312 write-8 write-notes synth"
 
 TARGETS = [
-    *_each({"font-gb2312": "a GB2312 font from eight samples"}, Run.gflop_each, 5.2, "GFLOP a glyph"),
-    *_each({"font-gb2312": "its peak memory"}, Run.peak_gb, 2, "GB"),
+    Target("GB2312 by the network", Run.times_mx_font, ("font-gb2312",), 16, "times MX-Font's bare network", True),
+    *_each(_SHORT, Run.share_of_import, 0.5, "of TensorFlow's import"),
+    *_each(
+        {f"page-{kind}": f"a page of 250 words as {kind.upper()}, warm" for kind in ("png", "pdf", "svg")},
+        Run.gflop_each,
+        0.7,
+        "s a word x GFLOP/s",
+    ),
+    *(Target(f"`{case}`", Run.seconds, (case,), limit, "s") for case, limit in _SECONDS.items()),
+    *(Target(f"`{case}`", Run.peak_gb, (case,), limit, "GB") for case, limit in _PEAK_GB.items()),
+    *_each({_NO_FRAMEWORK: "drawing, `--help` and refusals"}, Run.importing_tensorflow, 0, "import TensorFlow"),
     *_each(
         {f"tracing-{kind}": f"tracing and writing {kind.upper()}" for kind in ("ttf", "otf", "woff2")},
         Run.milliseconds_each,
         3,
         "ms a glyph",
     ),
-    *_each(
-        {
-            "font-20": "20 glyphs from a cold start, command",
-            "preview-cold": "20 glyphs from a cold start, API",
-            "write-8": "a line from a cold start, command",
-            "line-cold": "a line from a cold start, API",
-        },
-        Run.beyond_import,
-        3,
-        "s more than TensorFlow's import",
-    ),
+    *_each({"photo-template": "a 12 MP photo of the template to samples"}, Run.seconds, 2, "s"),
     *_each({"preview-1 preview-20": "one glyph from one sample"}, Run.times, 1, "times as long as 20 from eight"),
-    *_each(
-        {f"page-{kind}": f"a page of 250 words as {kind.upper()}, warm" for kind in ("png", "pdf", "svg")},
-        Run.gflop_each,
-        1,
-        "GFLOP a word",
-    ),
-    *_each({"help": "`--help`", "refusal": "refusing a damaged file"}, Run.seconds, 1, "s"),
-    *_each({"help refusal": "those two"}, Run.importing_tensorflow, 0, "import TensorFlow"),
-    *_each(
-        {f"photo-{kind}": f"a 12 MP photo to references: {kind}" for kind in ("template", "characters", "lines")},
-        Run.seconds,
-        2,
-        "s",
-    ),
     *(Target(job, Run.percent_of_rate, (case,), 60, "% of the matrix rate", True) for case, job in _TRAINED.items()),
     *_each(
         {case: f"{job}, on a cached batch" for case, job in _TRAINED.items()}, Run.percent_faster_cached, 5, "% faster"

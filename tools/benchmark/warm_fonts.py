@@ -15,36 +15,37 @@ _TOLERANCE, _SPECK = 0.12, 2.0  # the closest fit that `make_font` ever asks for
 
 
 @cache
-def _style(samples: int) -> FontStyle:
-    return FontStyle.from_samples(read_samples(made(f"samples-{samples}")))
+def _style(samples: str = "unlabelled-8") -> FontStyle:
+    return FontStyle.from_samples(read_samples(made(samples)))
 
 
 def preview_1() -> Result:
-    return timed(partial(_style(1).draw, hanzi(1)), 1)
+    return timed(partial(_style("unlabelled-1").draw, hanzi(1)), 1)
 
 
 def preview_20() -> Result:
-    return timed(partial(_style(8).draw, hanzi(20)), 20)
+    return timed(partial(_style().draw, hanzi(20)), 20)
 
 
-def font_warm() -> Result:
+def _font(samples: str) -> Result:
     characters = hanzi(_MANY)
-    return timed(lambda: make_font(_style(8), characters).save("out.ttf"), _MANY)
+    return timed(lambda: make_font(_style(samples), characters).save("out.ttf"), _MANY)
 
 
 @cache
 def _drawn() -> tuple[str, np.ndarray]:
-    return _style(8).draw(hanzi(_MANY))
+    return _style().draw(hanzi(_MANY))
 
 
 def _tracing(suffix: str) -> Result:
     characters, images = _drawn()
 
     def trace_and_save() -> None:
-        glyphs = _style(8).em.trace(images, _TOLERANCE, _SPECK)
+        glyphs = _style().em.trace(images, _TOLERANCE, _SPECK)
         Font(dict(zip(characters, glyphs, strict=True))).save(f"out.{suffix}")
 
     return timed(trace_and_save, len(characters))
 
 
 tracing_ttf, tracing_otf, tracing_woff2 = (partial(_tracing, suffix) for suffix in ("ttf", "otf", "woff2"))
+font_warm, strokes_warm = partial(_font, "unlabelled-8"), partial(_font, "notes-1")

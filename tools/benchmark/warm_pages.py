@@ -1,13 +1,16 @@
 """The warm cases of pages."""
 
+import itertools
 from functools import cache, partial
+from typing import Any
 
-from benchmark.inputs import words
+from benchmark.inputs import essay, made, words
 from benchmark.probe import timed
 from benchmark.running import Result
-from fontgan_tf import Hand, PageWriter
+from fontgan_tf import Hand, PageSetup, PageWriter
+from fontgan_tf.fonts.face import KAI_FILE
 
-_PAGE = 250
+_PAGE, _HANZI = 250, 500
 
 
 @cache
@@ -31,5 +34,14 @@ def page_widest() -> Result:
     return _written(_PAGE, "pdf", hand) | {"hand": hand}
 
 
+def _hanzi(sample: str, suffix: str, **setup: Any) -> Result:
+    """Each call writes another text, so that it cannot reuse the last one's characters."""
+    writer, seeds = PageWriter(Hand.from_samples(made(sample))), itertools.count()
+    return timed(lambda: writer.write(essay(_HANZI, next(seeds)), f"out.{suffix}", PageSetup(**setup)), _HANZI)
+
+
+hanzi_font = partial(_hanzi, str(KAI_FILE), "png")
+hanzi_strokes, hanzi_svg = (partial(_hanzi, "notes-1", suffix) for suffix in ("png", "svg"))
+hanzi_scanned = partial(_hanzi, "notes-1", "pdf", paper="squared", scanned=True)
 line_warm, pages_pdf = partial(_written, 8, "png"), partial(_written, 10 * _PAGE, "pdf")
 page_png, page_pdf, page_svg = (partial(_written, _PAGE, suffix) for suffix in ("png", "pdf", "svg"))
