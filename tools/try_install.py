@@ -1,7 +1,7 @@
 """Uses the installed package as a newcomer would. Run it in an empty folder outside the checkout.
 
-python try_install.py core PHOTO  # a font from the photo, a page and a training step
-python try_install.py extras      # the recogniser, the studio and a training step on JAX
+python try_install.py core PHOTO  # fonts and pages, from a photo of notes and without one, and a training step
+python try_install.py extras      # an ONNX export, the studio and a training step on JAX
 """
 
 import os
@@ -10,11 +10,15 @@ import sys
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
+import docx
 import numpy as np
+import onnxruntime
+import pypdfium2
 from PIL import Image
 
 from fontgan_tf import read_samples
 from fontgan_tf.fonts.face import Face, kai
+from fontgan_tf.metrics import ocr
 
 CHARACTERS = "天地玄黄"
 FONTGAN = str(Path(sys.executable).with_name("fontgan"))
@@ -25,8 +29,16 @@ TRAINING = (
 
 
 def try_core(photo: str) -> None:
-    subprocess.run([FONTGAN, "font", photo, "-o", "My.ttf", "--chars", CHARACTERS], check=True)
-    assert Face("My.ttf").render(CHARACTERS)[0] == CHARACTERS
+    assert ocr.recogniser_name() == "PP-OCRv6_rec_small"
+    for samples in [photo], []:  # own strokes, and the network
+        subprocess.run([FONTGAN, "font", *samples, "-o", "My.ttf", "--chars", CHARACTERS], check=True)
+        assert ocr.read_glyphs(Face("My.ttf").render(CHARACTERS)[1]) == list(CHARACTERS)
+
+    document = docx.Document()
+    document.add_paragraph(CHARACTERS)
+    document.save("essay.docx")
+    subprocess.run([FONTGAN, "write", photo, "--text-file", "essay.docx", "-o", "essay.pdf"], check=True)
+    assert CHARACTERS in pypdfium2.PdfDocument("essay.pdf")[0].get_textpage().get_text_bounded()
 
     for suffix in (".avif", ".bmp", ".tif", ".webp", ".pdf"):
         Image.fromarray(255 - kai().render("永")[1][0]).save(f"永{suffix}")
@@ -41,10 +53,9 @@ def try_core(photo: str) -> None:
 
 
 def try_extras() -> None:
-    from fontgan_tf.metrics import ocr
-
-    assert ocr.recogniser_name() == "PP-OCRv6_rec_small"
-    assert ocr.read_glyphs(kai().render("永我家道")[1]) == list("永我家道")
+    subprocess.run([FONTGAN, "export", "font", "model", "--paper", "--format", "onnx"], check=True)
+    references = np.float32(kai().render(CHARACTERS)[1][..., None] / 255)
+    assert onnxruntime.InferenceSession("model/encode_style.onnx").run(None, {"references": references})[0].any()
 
     with subprocess.Popen([FONTGAN, "studio", "--port", "0", "--no-browser"], stdout=subprocess.PIPE) as studio:
         try:
