@@ -50,10 +50,11 @@ def composer_for(hanzi: Samples, method: Method, width: float, family: str) -> "
 
 
 def with_strokes_of(samples: Samples, composer: "Composer") -> "Composer":
-    """The composer with the strokes of more samples, in place of any that it had of the same characters."""
+    """The composer with the strokes of more samples, but not a font's, in place of its own of the same characters."""
     from fontgan_tf.strokes.composer import Composer
 
-    characters, images = _labelled_pairs(samples)
+    from_font = (index for index, trust in enumerate(samples.trust) if trust < 0)
+    characters, images = _labelled_pairs(samples.without(from_font))
     if not any(map(has_strokes, characters)):
         return composer
     kept = [fit for fit in composer.fits if fit.character not in characters]

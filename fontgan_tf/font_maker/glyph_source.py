@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import cv2
 import numpy as np
 
 from fontgan_tf.font_maker.content import render
 from fontgan_tf.font_maker.drawing import TYPICAL, CheckedGlyph, NetworkDrawer, compose
-from fontgan_tf.font_maker.own_glyphs import beside_composed, beside_neighbours, stretch_between, stretched
+from fontgan_tf.font_maker.own_glyphs import PEN_SLACK, beside_neighbours, evenly_inked, stretch_between, with_pen
 from fontgan_tf.font_maker.references import prepare_pen
 from fontgan_tf.fonts.face import Face
 from fontgan_tf.glyphs.style import GlyphStyle
+from fontgan_tf.ink.glyph_frame import SIZE
 
 if TYPE_CHECKING:
     from fontgan_tf.strokes.composer import Composer
@@ -47,14 +49,22 @@ class GlyphSource:
 
     def drawings(self, forms: Sequence[Form], content: Face) -> dict[Form, CheckedGlyph]:
         """Those of the forms that can be made. A character's first forms are its written copies."""
-        drawings, beside = self.generated(forms, content), beside_composed if self.composer else beside_neighbours
-        for character, number in dict.fromkeys(forms):
-            copies, made = self.written.get(character, ()), drawings.get((character, number))
-            if copies and not made:
-                drawings[character, number] = CheckedGlyph(copies[number % len(copies)])
-            elif made and number < len(copies):
-                drawings[character, number] = CheckedGlyph(beside(copies[number], made.picture))
-        return {form: drawings[form] for form in forms if form in drawings}  # in the order asked for
+        # A composing style does not load the network just to see the size of a character that was written.
+        needed = [form for form in forms if not self.composer or self.composes(form[0]) or form[0] not in self.written]
+        generated, drawings = self.generated(needed, content), {}
+        for character, number in forms:
+            copies, made = self.written.get(character, ()), generated.get((character, number))
+            if number < len(copies) or (copies and not made):
+                drawings[character, number] = CheckedGlyph(self._among_the_rest(copies[number % len(copies)], made))
+            elif made:
+                drawings[character, number] = made
+        return drawings
+
+    def _among_the_rest(self, copy: np.ndarray, made: CheckedGlyph | None) -> np.ndarray:
+        """A written copy at the size and weight of the same character as it was `made`, if it could be."""
+        if not self.composer:
+            return beside_neighbours(copy, made.picture) if made else copy
+        return beside_neighbours(evenly_inked(copy), made.picture, PEN_SLACK) if made else with_pen(copy, self.width)
 
     def generated(self, forms: Sequence[Form], content: Face) -> dict[Form, CheckedGlyph]:
         """The same as if nothing had been written. The network has one way to draw each character."""
@@ -64,7 +74,8 @@ class GlyphSource:
         drawn = dict(zip(characters, self.drawer.draw(characters, pictures), strict=True)) if characters else {}
         if composer:
             for character, drawing in drawn.items():
-                drawn[character] = drawing._replace(picture=stretched(drawing.picture, self._stretch, self.width))
+                stretched = cv2.warpAffine(drawing.picture, self._stretch, (SIZE, SIZE))
+                drawn[character] = drawing._replace(picture=with_pen(stretched, self.width))
         return made | {form: drawn[form[0]] for form in forms if form[0] in drawn}
 
     @cached_property

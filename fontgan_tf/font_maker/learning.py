@@ -14,6 +14,7 @@ from fontgan_tf.glyphs.style import GlyphStyle
 from fontgan_tf.ink.strokes import stroke_width
 from fontgan_tf.progress import Progress
 from fontgan_tf.runtime.quiet import quietly
+from fontgan_tf.scans.characters.cuts import DELIBERATE
 
 TUNED_FROM = 50
 """With this many labelled hanzi, the network is tuned by default."""
@@ -39,6 +40,12 @@ def hanzi_to_learn_from(samples: Samples) -> tuple[Samples, float, str]:
             "{name}: too little to take a style from; add a character with several strokes, as 永", name=name
         )
     return hanzi, stroke_width(measured), Lettering.beside(measured, UNITS_PER_PIXEL).family
+
+
+def deliberately_written(samples: Samples) -> set[str]:
+    """The characters that were written alone or in a template, and not cut from a page or taken from a font."""
+    trusted = zip(samples.labels, samples.trust or [DELIBERATE] * len(samples), strict=True)
+    return {label for label, trust in trusted if label and trust == DELIBERATE}
 
 
 def network_for(

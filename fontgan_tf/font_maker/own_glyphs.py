@@ -9,10 +9,10 @@ from fontgan_tf.ink.strokes import stroke_width, thicken, thickening_towards
 
 # How far a sample may differ from the same character as generated before it stands out in a line of text.
 SIZE_SLACK, WIDTH_SLACK, PLACE_SLACK = 0.08, 0.12, 3.0
+PEN_SLACK = 0.03  # the same for its weight among composed glyphs, which all have one pen
 # A pen's line is as dark as the darkest ink in this square, taken as at least this share of the glyph's darkest.
 _NEARBY, _FAINTEST = np.ones((7, 7), np.uint8), 0.4
 _SMOOTHING, _INKED = 1.15, 0.45  # a blur in pixels, and the share of that darkness at which the line ends
-_PEN_SLACK = 0.03
 _LETTER_HEIGHT = 75  # pixels: about what a written letter or digit is enlarged to in the font
 
 
@@ -32,17 +32,17 @@ def beside_neighbours(sample: np.ndarray, drawn: np.ndarray, width_slack: float 
     return thicken(sample, thickening_towards(sample, stroke_width(drawn), width_slack))
 
 
-def beside_composed(sample: np.ndarray, composed: np.ndarray) -> np.ndarray:
-    """The same for a composed neighbour, whose line is smooth and evenly dark."""
-    return beside_neighbours(evenly_inked(sample), composed, _PEN_SLACK)
+def with_pen(glyph: np.ndarray, width: float) -> np.ndarray:
+    """The glyph with a composed one's smooth and evenly dark line, of this width."""
+    inked = evenly_inked(glyph)
+    return thicken(inked, thickening_towards(inked, width, PEN_SLACK))
 
 
 def symbol_beside_composed(character: str, sample: np.ndarray, width: float) -> np.ndarray:
     """A written mark, evenly inked. A small letter or digit is thinned too, to have this width once it is enlarged."""
-    inked, box = evenly_inked(sample), ink_box(sample)
-    if not (box and character.isalnum()):
-        return inked
-    return thicken(inked, thickening_towards(inked, width * np.clip((box[3] - box[1]) / _LETTER_HEIGHT, 0.6, 1)))
+    if not (character.isalnum() and (box := ink_box(sample))):
+        return evenly_inked(sample)
+    return with_pen(sample, width * np.clip((box[3] - box[1]) / _LETTER_HEIGHT, 0.6, 1))
 
 
 def evenly_inked(sample: np.ndarray) -> np.ndarray:
@@ -57,12 +57,6 @@ def stretch_between(glyphs: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     now, goal = (np.mean([box for box in map(ink_box, each) if box], axis=0).reshape(2, 2) for each in (glyphs, wanted))
     scale = np.ptp(goal, axis=0) / np.ptp(now, axis=0)
     return np.column_stack([np.diag(scale), goal[0] - now[0] * scale])
-
-
-def stretched(glyph: np.ndarray, stretch: np.ndarray, width: float) -> np.ndarray:
-    """A drawn glyph after that stretch, with a pen's even line of this width."""
-    glyph = evenly_inked(cv2.warpAffine(glyph, stretch, (SIZE, SIZE)))
-    return thicken(glyph, thickening_towards(glyph, width, _PEN_SLACK))
 
 
 def _within(value: float | np.ndarray, wanted: float | np.ndarray, slack: float) -> np.ndarray:

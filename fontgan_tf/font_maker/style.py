@@ -13,7 +13,7 @@ from fontgan_tf.font_maker.choosing import Method, composer_for, with_strokes_of
 from fontgan_tf.font_maker.content import ContentFont, content_face, render
 from fontgan_tf.font_maker.drawing import TYPICAL
 from fontgan_tf.font_maker.glyph_source import GlyphSource
-from fontgan_tf.font_maker.learning import READING_STYLE, hanzi_to_learn_from, network_for
+from fontgan_tf.font_maker.learning import READING_STYLE, deliberately_written, hanzi_to_learn_from, network_for
 from fontgan_tf.font_maker.references import prepare_pen
 from fontgan_tf.font_maker.samples import Samples
 from fontgan_tf.font_maker.style_file import read_style, write_style
@@ -26,7 +26,6 @@ from fontgan_tf.glyphs.style import GlyphStyle
 from fontgan_tf.ink.glyph_frame import MEDIAN_EXTENT, SIZE, Frame, ink_box
 from fontgan_tf.ink.strokes import stroke_width
 from fontgan_tf.progress import Progress, silent
-from fontgan_tf.scans.characters.cuts import DELIBERATE
 from fontgan_tf.scans.notes.habits import PageHabits
 
 if TYPE_CHECKING:
@@ -136,8 +135,7 @@ class FontStyle:
 
     def _with_copies(self, samples: Samples) -> "FontStyle":
         copies = {character: each[:MAX_COPIES] for character, each in samples.copies().items()}
-        trusted = zip(samples.labels, samples.trust or [DELIBERATE] * len(samples), strict=True)
-        deliberate = self.deliberate.difference(copies).union(c for c, trust in trusted if c and trust == DELIBERATE)
+        deliberate = self.deliberate.difference(copies) | deliberately_written(samples)
         base, habits = samples.font or self.base, self.habits or samples.habits
         return replace(self, written=self.written | copies, deliberate=deliberate, base=base, habits=habits)
 
@@ -149,8 +147,11 @@ class FontStyle:
     @cached_property
     def copies(self) -> dict[str, list[np.ndarray]]:
         """`written`, with the hanzi brought to the style's pen and size."""
-        hanzi = filter(HANZI.match, self.written)
-        return self.written | {c: list(self.glyphs(c * (n := len(self.written[c])), range(n))) for c in hanzi}
+        forms = [(each, n) for each in filter(HANZI.match, self.written) for n in range(len(self.written[each]))]
+        copies = {character: list(each) for character, each in self.written.items()}
+        for (character, number), drawing in self.source.drawings(forms, kai()).items():
+            copies[character][number] = drawing.picture
+        return copies
 
     def glyphs(self, characters: Iterable[str], variants: Iterable[int]) -> np.ndarray:
         """For each hanzi, the way to write it that its variant numbers: its `copies` from 0, then generated ones.

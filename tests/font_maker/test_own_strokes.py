@@ -5,8 +5,9 @@ from functools import cache
 
 import numpy as np
 import pytest
+from made_fonts import make_font as write_font
 
-from fontgan_tf import FontganError, FontStyle, Samples, make_font, preview_font
+from fontgan_tf import FontganError, FontStyle, Samples, make_font, preview_font, read_samples
 from fontgan_tf.datasets.characters import common3000
 from fontgan_tf.datasets.pens.writers import PenWriter
 from fontgan_tf.font_maker import drawing
@@ -79,6 +80,17 @@ def test_written_composed_and_drawn_glyphs_share_a_pen_and_a_size():
     for picture in style.glyphs(TWICE + TWICE + "春" + WITHOUT_STROKES, [0, 1, 0, 0]):
         assert picture.max() == 255 and stroke_width(picture) == pytest.approx(style.width, rel=0.15)
         assert extent(picture) == pytest.approx(100, rel=0.2)
+
+
+def test_a_written_character_whose_strokes_are_unknown_needs_no_network(no_network):
+    style = hand().with_own_glyphs(samples_of(WITHOUT_STROKES, kai().render(WITHOUT_STROKES)[1]))
+    assert WITHOUT_STROKES in make_font(style, WITHOUT_STROKES).own
+    assert stroke_width(style.copies[WITHOUT_STROKES]) == pytest.approx(style.width, rel=0.1)
+
+
+def test_a_font_that_a_hand_completes_lends_it_no_strokes(tmp_path, no_network):
+    style = hand().with_own_glyphs(read_samples(write_font(tmp_path / "part.ttf", "我家道")))
+    assert style.composer is hand().composer and preview_font(style, "我玄").composed == "玄"
 
 
 def test_common_and_repeated_characters_have_alternates_and_a_preview_has_the_same(no_network):
