@@ -57,15 +57,15 @@ def held_out(words: list[Word], common: set[str]) -> list[str]:
     return texts
 
 
-def hands(known: list[Word], rng: np.random.Generator) -> dict[str, LatinHand]:
-    """The hand with no fit, and fitted with the right text, with none, and with the text's words shuffled."""
+def hands(known: list[Word], rng: np.random.Generator) -> tuple[dict[str, LatinHand], bool]:
+    """The hand with no fit, fitted with the text, and with none; and whether a shuffled text is the same as none."""
     readings, texts = list(labels.read_words([word.ink for word in known])), [word.text for word in known]
-    found = {"no fit": [None] * len(known)}
-    for name, text in {"text": texts, "no text": [], "shuffled text": rng.permutation(texts)}.items():
-        found[name] = labels.label_words(readings, " ".join(text))
+    found: dict[str, list[str | None]] = {"no fit": [None] * len(known)}
+    found |= {"text": labels.label_words(readings, " ".join(texts)), "no text": labels.label_words(readings)}
+    harmless = labels.label_words(readings, " ".join(rng.permutation(texts))) == found["no text"]
     best = np.argsort([-min(word.ink.shape[1], 80) for word in known], kind="stable")  # A page's short words go last.
     inks, gaps = [known[index].ink for index in best], [word.gap for word in known if word.gap != NO_GAP]
-    return {name: LatinHand(inks, gaps, labels=[own[index] for index in best]) for name, own in found.items()}
+    return {name: LatinHand(inks, gaps, labels=[own[index] for index in best]) for name, own in found.items()}, harmless
 
 
 def write(inker: Inker, texts: list[str], rng: np.random.Generator) -> list[np.ndarray]:
@@ -93,8 +93,9 @@ def main() -> None:
     common = {text for text, own in copies.items() if len(own) >= FEWEST_WRITERS and len(text) > 1 and text.isalpha()}
 
     matches: dict[str, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
-    read, labelled, seconds = defaultdict(list), defaultdict(list), defaultdict(list)
-    said, chances, rows = [], [], []
+    read: dict[str, list[str]] = defaultdict(list)
+    labelled, seconds = defaultdict(list), defaultdict(list)
+    said, chances, rows, ignored = [], [], [], 0
     for writer in arguments.writers or sorted(set(writers) - set(TUNED_ON)):
         words, rng = writers[writer], np.random.default_rng(int(writer))
         if not (texts := held_out(words, common)):
@@ -106,7 +107,9 @@ def main() -> None:
         trials = [(text, n) for text in texts for n in range(min(len(copies[text][writer]), MOST_COPIES))]
 
         made, pictures = {}, {}
-        for name, hand in hands(known, rng).items():
+        made_from, harmless = hands(known, rng)
+        ignored += harmless
+        for name, hand in made_from.items():
             started = time.process_time()
             inker = Inker(load_scribe(), hand)
             seconds[name].append(time.process_time() - started)
@@ -121,9 +124,9 @@ def main() -> None:
             chances.append(1 / len(written))
             for name, shapes in made.items():
                 matches[name][writer] += hand_match(shapes[trial, None], written[:, None], 0).tolist()
-        for name, own in pictures.items():
-            read[name] += read_lines(own)
-            rows.append(own[-3:])
+        for name, inks in pictures.items():
+            read[name] += read_lines(inks)
+            rows.append(inks[-3:])
         said += line_texts
         print(writer, len(trials), *(f"{name} {np.mean(own[writer]):.0%}" for name, own in matches.items()), flush=True)
 
@@ -132,6 +135,7 @@ def main() -> None:
         match, error = np.concatenate(list(own.values())).mean(), character_error_rate(read[name], said)
         print(f"{name:14} hand match {match:.1%}, character error {error:.1%}", end="")
         print(f", {np.mean(labelled[name]):.0f} labels, {np.mean(seconds[name]):.1f} CPU-s" if name != REAL else "")
+    print(f"A shuffled text gave the same labels as none for {ignored} writers")
     if arguments.picture:
         tile(rows).save(arguments.picture)
 

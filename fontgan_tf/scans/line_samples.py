@@ -158,7 +158,9 @@ def _frame(pages: list[_Page]) -> tuple[list[_Framed], list[int]]:
     good = np.flatnonzero(flaws <= max(_WORST_FLAW, flaws.min()))
     # Brackets, drawings and blots would have counted towards the scale.
     scale = page_scale([[found[index][0]] for index in good], [found[index][1] for index in good])
-    words = [_Framed(flaws[i], trim(frame_word(*found[i][:2], scale)), found[i][2], (found[i][3], i)) for i in good]
+    words = [
+        _Framed(flaws[i], trim(frame_word(*found[i][:2], scale)), found[i][2], (found[i][3], int(i))) for i in good
+    ]
     pairs = (pair for page in pages for line in page.lines for pair in pairwise(word.placed for word in line))
     wide = [(one, other) for one, other in pairs if min(one.ink.shape[1], other.ink.shape[1]) * scale >= _NARROWEST]
     return words, [max(0, round((other.left - one.right) * scale)) for one, other in wide]

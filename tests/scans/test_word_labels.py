@@ -49,7 +49,10 @@ def test_slips_and_missed_words_cost_only_themselves(readings):
     assert label_words(readings, typed) == [None if word in ("Molly", "Clara") else word for word in WORDS]
 
 
-def test_another_text_changes_nothing(readings):
+def test_another_text_or_a_shuffled_one_changes_nothing(readings):
+    for seed in range(5):
+        shuffled = " ".join(np.random.default_rng(seed).permutation(WORDS))
+        assert label_words(readings, shuffled) == label_words(readings)
     assert label_words(readings, "Cart end Dolly talked wish Oskar frog 第二 naïve " * 3) == label_words(readings)
 
 

@@ -34,6 +34,7 @@ _FURTHEST, _FURTHEST_IF_UNSURE = 7.0, 12.0
 _MOST_EVIDENCE, _ENOUGH_EVIDENCE = 6, 12
 _NEIGHBOURS, _SLIPS = 4, 2  # words each way, and how many may be missed or added among them
 _SUPPORT_WEIGHT = 0.1
+_RUN = 4  # A text is ignored unless somewhere so many words in a row follow it exactly.
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,6 +107,8 @@ def label_words(readings: Sequence[Reading], text: str = "") -> list[str | None]
     for row, reading in enumerate(readings):
         own = _evidence(reading, codes)[which.reshape(-1, 3)]
         evidence[row], chosen[row] = own.max(axis=1), own.argmax(axis=1)
+    for of_one_text in np.hsplit(evidence, [len(text.split())]):
+        of_one_text *= _has_run(of_one_text)
     support = _support(evidence)
     scores = (evidence + _SUPPORT_WEIGHT * support) * (evidence > 0) * (evidence + support >= _ENOUGH_EVIDENCE)
     return [
@@ -149,6 +152,13 @@ def _evidence(reading: Reading, codes: np.ndarray) -> np.ndarray:
     costs = np.take_along_axis(totals, 2 * lengths[:, None] + [1, 2], axis=1).min(axis=1)
     evidence[possible] = (1 - costs / furthest).clip(0) * lengths.clip(max=_MOST_EVIDENCE)
     return evidence
+
+
+def _has_run(evidence: np.ndarray) -> bool:
+    matched = evidence > 0
+    for _ in range(_RUN - 1):
+        matched = matched[:-1, :-1] & matched[1:, 1:]
+    return bool(matched.any())
 
 
 def _support(evidence: np.ndarray) -> np.ndarray:
