@@ -1,6 +1,5 @@
 """Running a Keras model's methods on LiteRT. Once a method is converted, this imports neither TensorFlow nor Keras."""
 
-import hashlib
 import threading
 from collections.abc import Callable, Container, Iterable
 from functools import cached_property
@@ -20,7 +19,7 @@ class Runner:
 
     Args:
         build: Makes the Keras model. It is called only if a method is not in the cache.
-        digest: Identifies the model's definition and weights. Without one, or on a back end that cannot convert, Keras
+        digest: Identifies the model's settings and weights. Without one, or on a back end that cannot convert, Keras
             runs the methods itself, in float32 and with the weights as they are at each call.
     """
 
@@ -48,8 +47,7 @@ class Runner:
             ((None, *array.shape[1:]) if index in varying else array.shape, array.dtype.name)
             for index, array in enumerate(arrays)
         )
-        call = f"{self._digest} {method} {quantised} {inputs}"
-        key = hashlib.sha256(call.encode()).hexdigest()[:32] if self._digest else method
+        key = cache.cache_key(f"{self._digest} {method} {quantised} {inputs}") if self._digest else method
         with self._lock:
             if key not in self._methods:
                 self._methods[key] = self._prepare(key, method, inputs, quantised)

@@ -36,6 +36,13 @@ def test_each_set_of_weights_is_converted_once(builds):
     assert builds == [2, 3]
 
 
+def test_a_change_to_the_models_code_converts_again(builds, monkeypatch):
+    run(builds, 2)
+    monkeypatch.setattr(cache, "_code_digest", lambda: b"edited")
+    run(builds, 2)
+    assert builds == [2, 2]
+
+
 def test_a_damaged_file_is_converted_again(builds):
     run(builds, 2)
     (path,) = cache.cache_folder().iterdir()

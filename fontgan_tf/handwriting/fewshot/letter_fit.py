@@ -24,7 +24,6 @@ from fontgan_tf.runtime.runner import Runner
 _WINDOW_WIDTH, _WINDOW_CHARACTERS, _BORDER = 512, 64, 8
 WIDEST_WORD, LONGEST_LABEL = _WINDOW_WIDTH - 2 * _BORDER, _WINDOW_CHARACTERS - 2
 
-_REVISION = 1  # Raise it when `letter_gradients` changes, or an old conversion would be run.
 _PASSES = 16
 _ALIGNMENTS = {0: 6, 3: 2, 7: 2}  # the passes that start by aligning each word, and by how many rows it may move
 _AT_ONCE = 2  # windows. It is not the number of cores, so that the result does not depend on that.
@@ -69,7 +68,7 @@ def fit_letters(
     for character, start in starts.items():
         spellings[:, characters == character] = SPELLER_SHARE * spellings[:, characters == character] + start
 
-    run = Runner(partial(_gradients, scribe), scribe.digest and f"{scribe.digest} gradients {_REVISION}")
+    run = Runner(partial(_gradients, scribe), scribe.digest)
     descent = LetterDescent(text, spellings.shape[-1])
     for number in range(_PASSES):
         windows = _windows([words[index] for index in rng.permutation(len(words))])
