@@ -89,7 +89,8 @@ def test_no_slip_in_the_text_gives_a_wrong_label(cuts, slips):
 
 def test_a_wrong_text_of_the_right_length_is_listed(cuts):
     labels, rejected = labelled_by(cuts, "永和九年岁在癸丑暮春之")
-    assert labels == list(TEXT) and rejected
+    assert all(label in (character, None) for label, character in zip(labels, TEXT, strict=True))
+    assert len(rejected) == len(TEXT) and labels.count(None) < 3
 
 
 def test_the_text_settles_what_the_recogniser_doubts(cuts):

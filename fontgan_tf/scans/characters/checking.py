@@ -21,7 +21,7 @@ from fontgan_tf.scans.recogniser import knows
 
 # The recogniser's probabilities.
 _SURE, _LIKELY, _POSSIBLE, _RULED_OUT = 0.9, 0.3, 0.02, 1e-4
-_LEAST_READ, _SOME_GUESS = 0.72, 0.12
+_LEAST_READ, _SURE_IN_LINE, _SOME_GUESS = 0.72, 0.85, 0.12
 # Resemblance: a right label scores about 3, and a wrong one 0, give or take 1.
 _UNLIKE, _ALIKE = 0.8, 2.2
 _UNLIKE_AS_A_SET, _FEWEST_IN_A_SET = 0.6, 6
@@ -97,9 +97,7 @@ def check_labels(cuts: Sequence[Cut], rejected: list[Rejection]) -> None:
         groups[cut.group].append(cut)
     for group in groups.values():
         legible, plain, charset = is_legible(group), is_legible(group, _PLAIN_SHARE), _charset(group)
-        named = [cut for cut in group if cut.label]
-        likeness = resemblance([cut.ink for cut in named], [cut.label or "" for cut in named]) if not legible else []
-        at_random = np.isfinite(likeness).sum() >= _FEWEST_IN_A_SET and np.nanmedian(likeness) < _UNLIKE_AS_A_SET
+        at_random = not legible and _seem_random([cut for cut in group if cut.label])
         for cut in group:
             claim, guesses = cut.label, likeliest(cut, charset)
             if claim and not at_random and _bears_out(cut, claim, legible, charset):
@@ -124,6 +122,12 @@ def is_miscut(cut: Cut) -> bool:
     return bool(cut.in_line and not cut.label and _likeness(cut, best(cut.in_line)[0]) < least)
 
 
+def _seem_random(named: Sequence[Cut]) -> bool:
+    """Whether labels, taken together, are no more like their ink than chance. Nothing else checks an unread script."""
+    likeness = resemblance([cut.ink for cut in named], [cut.label or "" for cut in named])
+    return bool(np.isfinite(likeness).sum() >= _FEWEST_IN_A_SET and np.nanmedian(likeness) < _UNLIKE_AS_A_SET)
+
+
 def _charset(cuts: Sequence[Cut]) -> str:
     """Whether the writing is Simplified or Traditional. The recogniser wavers between forms such as 黄 and 黃."""
     text = "".join(best(among_hanzi(cut.alone))[0] for cut in cuts)
@@ -135,7 +139,7 @@ def _sure_reading(cut: Cut, guesses: Guesses, plain: bool) -> str | None:
     character, chance = best(guesses)
     if cut.middle is not None:
         return character
-    if chance < _LEAST_READ or (cut.is_severed and cut.in_line.get(character, 0) < _SURE):
+    if chance < _LEAST_READ or (cut.in_line and cut.in_line.get(character, 0) < _SURE_IN_LINE):
         return None
     doubts = min(sum([chance < _SURE, cut.is_severed, not cut.in_line, not plain]), 2)
     likeness = _likeness(cut, character)

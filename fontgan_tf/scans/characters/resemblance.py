@@ -76,7 +76,8 @@ def _stretched(ink: np.ndarray) -> np.ndarray:
     sides = np.array([right - left, bottom - top])
     x, y = np.ceil((1.1 * sides**0.7 * sides.max() ** 0.3 - sides) / 2).astype(int).tolist()
     window = cv2.copyMakeBorder(ink[top:bottom, left:right], y, y, x, x, cv2.BORDER_CONSTANT)
-    return cv2.GaussianBlur(np.float32(cv2.resize(window, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)), (0, 0), 0.9)
+    square = cv2.resize(window, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)
+    return cv2.GaussianBlur(square.astype(np.float32), (0, 0), 0.9)
 
 
 def _edge_features(inks: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:

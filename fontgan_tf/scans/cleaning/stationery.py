@@ -92,7 +92,7 @@ def _without_dotted_lines(darkness: np.ndarray, size: float) -> tuple[np.ndarray
         return darkness, dotted
     area = np.median(blobs.areas[small])
     small &= np.abs(np.log(blobs.areas / area)) < np.log(_SAME_AREA)
-    dots = np.append(False, small)[blobs.labels]
+    dots = np.append(False, small)[blobs.labels.astype(np.int32, copy=False)]
     thickness, length = np.median(np.sort(blobs.boxes[small, 2:] - blobs.boxes[small, :2]), axis=0)
     level = np.median(darkness[dots])
     for down in (False, True):

@@ -74,7 +74,7 @@ def cut_line(
     seams, costs = find_seams(blobs.keep(inked.ink, usable), centres)
     owners = np.array([_owners(blobs, each, inked.width) for each in seams])
     spoilt = (blobs.ys == 0) | (blobs.ys == len(inked.ink) - 1) | outside[blobs.ys, blobs.xs]
-    ways = []
+    ways: list[list[Piece | None]] = []
     for index, centre in enumerate(centres):
         near = np.flatnonzero(usable[blobs.owners] & (np.abs(blobs.xs - centre) < 1.5 * UNIT))
         after, before = owners[:, near] >= index, owners[:, near] <= index
@@ -146,7 +146,8 @@ def _best_ways(ways: list[list[Piece | None]], costs: np.ndarray, text: str, is_
     }
     count = len(SPANS)
     seam_costs = (_SEAM_COST * (costs - costs[0]) + _OTHER_SEAM * (np.arange(count) > 0)[:, None]).T
-    totals, steps = -seam_costs[0], []
+    totals = -seam_costs[0]
+    steps: list[np.ndarray] = []
     for way, seam_cost in zip(ways, seam_costs[1:], strict=True):
         scores = [merits.get(piece, 0) if piece else _NO_INK for piece in way]
         table = totals[:, None] + np.reshape(scores, (count, count)) - seam_cost

@@ -26,7 +26,7 @@ _CORES_PER_BEND = 12
 _SHORTEST_SMALL_LINE = 1.6  # Less is a dot or a stroke of a larger character.
 # In characters' sizes.
 _OVERRUN, _LEVEL = 1.2, 0.15
-_SAME_SIZE = 1.35
+_SAME_SIZE, _TAKEN = 1.35, 1.3
 _LARGEST = 1.9  # More is a watermark, a title, or a row and a column that the detector has run together.
 _STRAY_GAP, _STRAY_SIZES = 0.25, (0.55, 1.5)
 
@@ -119,7 +119,7 @@ def usual_size(lines: list[Line]) -> float:
 
 def stray_lines(darkness: np.ndarray, lines: list[Line]) -> list[Line]:
     """A line of one character for each patch of ink of that size which the detector passed over, as it may in cells."""
-    size, ink = usual_size(lines), np.uint8(strong(darkness) & ~along_lines(lines, darkness.shape, 1.3))
+    size, ink = usual_size(lines), (strong(darkness) & ~along_lines(lines, darkness.shape, _TAKEN)).astype(np.uint8)
     gap = round(_STRAY_GAP * size)
     boxes = Blobs(cv2.dilate(ink, np.ones((gap + 1, gap + 1), np.uint8)) > 0).boxes
     shorter, longer = ((boxes[:, 2:] - boxes[:, :2]).min(axis=1) - gap) / size, (extents(boxes) - gap) / size
@@ -142,7 +142,8 @@ def territories(lines: list[Line], shape: tuple[int, ...]) -> np.ndarray:
     numbers = np.zeros(np.ceil(np.multiply(shape[:2], zoom)).astype(int), np.int16)
     for number, line in enumerate(lines, 1):
         cv2.polylines(numbers, [(_middle(line) * zoom).astype(np.int32)], False, number)
-    nearest = cv2.distanceTransformWithLabels(np.uint8(numbers == 0), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL)[1]
+    bare = (numbers == 0).astype(np.uint8)
+    nearest = cv2.distanceTransformWithLabels(bare, cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL)[1]
     indices = (np.append(np.int16(0), numbers[numbers > 0]) - 1)[nearest]
     return cv2.resize(indices, shape[1::-1], interpolation=cv2.INTER_NEAREST)
 

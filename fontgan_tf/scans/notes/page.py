@@ -35,12 +35,13 @@ def read_notes(page: Survey, name: str, rejected: list[Rejection]) -> Reading | 
     own = [each for line in lines for each in line if each.is_hanzi and each not in faults]
     if not own:
         return None
-    usual, cuts = float(np.median([each.size for each in own])), {}
+    usual = float(np.median([each.size for each in own]))
+    cuts: dict[Written, Cut] = {}
     for line in lines:
         cuts |= _cuts_of([each for each in line if each not in faults], usual, name, faults)
     if not cuts:
         return None
-    left_out = defaultdict(list)
+    left_out: dict[str, list[str]] = defaultdict(list)
     for each, fault in faults.items():
         left_out[fault] += each.character * each.is_hanzi
     rejected += [(listed(name, characters), fault) for fault, characters in left_out.items() if characters]

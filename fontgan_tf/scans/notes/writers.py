@@ -40,7 +40,10 @@ def sort_out(lines: Sequence[list[Written]]) -> dict[Written, str]:
     sizes, pens = (values / np.median(np.repeat(values, counts * ~printed)) for values in (sizes, pens))
     faults = {_OTHER_SIZE: (sizes < _SIZES[0]) | (sizes > _SIZES[1]), _OTHER_PEN: pens < _PALEST, _PRINT: printed}
     others: dict[Written, str] = {
-        each: fault for fault, found in faults.items() for index in np.flatnonzero(found) for each in lines[index]
+        each: fault
+        for fault, found in faults.items()
+        for index in np.flatnonzero(found).tolist()
+        for each in lines[index]
     }
     rest = [each for line in lines for each in line if each not in others]
     return others | dict.fromkeys(_in_rare_colours(rest), _OTHER_PEN)
@@ -62,7 +65,7 @@ def _printed(lines: Sequence[list[Written]], counts: np.ndarray) -> np.ndarray:
 
 def _squareness(each: Written) -> float:
     # A black-and-white scan makes level steps of every slope, which must be blurred away.
-    soft = cv2.GaussianBlur(np.float32(each.ink), (0, 0), np.clip(1.5 * UNIT / each.line.size, 1.5, 3))
+    soft = cv2.GaussianBlur(each.ink.astype(np.float32), (0, 0), np.clip(1.5 * UNIT / each.line.size, 1.5, 3))
     across, down = np.abs(cv2.Sobel(soft, -1, 1, 0)), np.abs(cv2.Sobel(soft, -1, 0, 1))
     exactly, roughly = (np.square(down[across < slope * down]).sum() for slope in (_EXACTLY_LEVEL, _ROUGHLY_LEVEL))
     return float(exactly / (roughly + 1))

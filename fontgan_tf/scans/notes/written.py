@@ -119,7 +119,7 @@ def _read_line(
         return
     centres, guesses = found.centres[shown].astype(int), guesses_in_line(found)
     inked = ink_strip(strip, cv2.remap(ruling, grid, None, cv2.INTER_NEAREST), centres, UNIT / line.size)
-    outside = cv2.dilate(np.uint8(nearest < 0), np.ones((5, 5), np.uint8)) > 0
+    outside = cv2.dilate((nearest < 0).astype(np.uint8), np.ones((5, 5), np.uint8)) > 0
     text = "".join(found.text[index] for index in shown)
     for place, piece in enumerate(cut_line(inked, text, centres, territory, outside, line.is_column)):
         if not piece:
