@@ -14,7 +14,7 @@ from fontgan_tf.fonts.encoding import TrueTypeGlyph, bounds, charstring
 from fontgan_tf.fonts.face import HANZI
 from fontgan_tf.fonts.forms import Forms, Key, add_kerning
 from fontgan_tf.fonts.glyph import EM_BOTTOM, EM_TOP, UNITS_PER_EM, Glyph
-from fontgan_tf.fonts.vertical import add_vertical_metrics, start_vertical_metrics
+from fontgan_tf.fonts.vertical import add_em_box, add_vertical_metrics, start_vertical_metrics
 from fontgan_tf.ink.outline import Outline
 
 MAX_GLYPHS = 65_535
@@ -50,6 +50,8 @@ def new_font(name: str, glyphs: Mapping[str, Glyph], alternates: Mapping[str, Se
     builder.setupHorizontalMetrics({})
     builder.setupHorizontalHeader()
     start_vertical_metrics(font, EM_TOP)
+    if any(map(HANZI.match, glyphs)):
+        add_em_box(font)
     builder.setupNameTable({}, mac=False)
     tables.set_names(font, name)
     builder.setupPost(keepGlyphNames=not cff)
@@ -69,15 +71,13 @@ def _set_metrics(builder: FontBuilder, glyphs: Mapping[str, Glyph]) -> None:
     ascent, descent = max(head.yMax, MIN_ASCENT), max(-head.yMin, MIN_DESCENT)
     builder.font["hhea"].ascent, builder.font["hhea"].descent = ascent, -descent
     x_height, cap_height = (bounds(glyphs[letter])[3] if letter in glyphs else 0 for letter in "xH")
-    # Chinese layout takes the em's box from the typographic metrics. In a Latin font they give the line spacing.
-    top, bottom = (EM_TOP, EM_BOTTOM) if any(map(HANZI.match, glyphs)) else (ascent, -descent)
     builder.setupOS2(
         version=4,
         fsType=0,
         fsSelection=_REGULAR,
         achVendID="NONE",
-        sTypoAscender=top,
-        sTypoDescender=bottom,
+        sTypoAscender=ascent,
+        sTypoDescender=-descent,
         sTypoLineGap=0,
         usWinAscent=ascent,
         usWinDescent=descent,

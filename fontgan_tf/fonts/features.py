@@ -36,15 +36,18 @@ def add_forms_between(font: TTFont, forms: Mapping[str, str], neighbours: Collec
     if not forms:
         return
     around = [builder.buildCoverage({*neighbours, *forms, *forms.values()}, font.getReverseGlyphMap())]
-    rule = _table(
-        "ChainContextSubst",
-        Format=3,
-        BacktrackCoverage=around,
-        InputCoverage=[builder.buildCoverage(forms, font.getReverseGlyphMap())],
-        LookAheadCoverage=around,
-        SubstLookupRecord=_calling(_add_swap(font, forms)),
-    )
+    own = builder.buildCoverage(forms, font.getReverseGlyphMap())
+    rule = _chain(around, own, around, _calling(_add_swap(font, forms)))
     _enable(font, "GSUB", "calt", [_add_lookup(font, "GSUB", [rule])])
+
+
+def add_vertical_forms_apart(font: TTFont, forms: Mapping[str, str], neighbours: Collection[str]) -> None:
+    """In vertical text, each glyph gives way to its form unless it has one of the `neighbours` on either side."""
+    own, around = (builder.buildCoverage(each, font.getReverseGlyphMap()) for each in (forms, neighbours))
+    # The first rule that matches ends the search, even if it does nothing.
+    rules = [_chain([around], own, [], []), _chain([], own, [around], [])]
+    rules.append(_chain([], own, [], _calling(_add_swap(font, forms))))
+    _enable(font, "GSUB", "vert", [_add_lookup(font, "GSUB", rules)])
 
 
 def add_rotation(font: TTFont, alternates: Mapping[str, Sequence[str]]) -> None:
@@ -107,6 +110,12 @@ def _table(kind: str, **fields: Any) -> Any:
     table = getattr(otTables, kind)()
     vars(table).update(fields)
     return table
+
+
+def _chain(before: list[Any], own: Any, after: list[Any], calls: list[Any]) -> Any:
+    """A rule for a glyph in the coverage `own`, between glyphs in those `before` and `after` it."""
+    coverages = {"BacktrackCoverage": before, "InputCoverage": [own], "LookAheadCoverage": after}
+    return _table("ChainContextSubst", Format=3, SubstLookupRecord=calls, **coverages)
 
 
 def _calling(lookup: int) -> list[Any]:

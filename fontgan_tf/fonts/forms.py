@@ -9,12 +9,13 @@ from fontgan_tf.fonts import features
 from fontgan_tf.fonts.glyph import UNITS_PER_EM, Glyph
 from fontgan_tf.fonts.latin.kerning import kern
 from fontgan_tf.fonts.latin.spacing import CAP_HEIGHT, spaced, x_height
-from fontgan_tf.fonts.vertical import presentation_forms, vertical_forms
+from fontgan_tf.fonts.vertical import presentation_forms, turned, vertical_forms
 
 MAX_ALTERNATES = 4
 """Of one character. Any more are left out."""
 _QUOTES, _QUOTE_TOP = "‘’“”", CAP_HEIGHT + 30
-_VERTICAL, _NARROW, _ALTERNATE = "vert", "narrow", "alt"
+_APOSTROPHE, _LAST_LETTER = "’", "\u024f"
+_VERTICAL, _NARROW, _SIDEWAYS, _ALTERNATE = "vert", "narrow", "sideways", "alt"
 _LATIN = range(0x21, 0x2B0), range(0x1E00, 0x1F00), range(0x2010, 0x2213)
 
 Key = tuple[str, str]
@@ -36,6 +37,8 @@ class Forms:
         forms = {(mark, _VERTICAL): glyph for mark, glyph in vertical_forms(glyphs, units).items()}
         if is_new:  # Someone else's font may be of fixed pitch.
             forms |= {(quote, _NARROW): glyph for quote, glyph in _narrow_quotes(glyphs).items()}
+        if (narrow := forms.get((_APOSTROPHE, _NARROW))) and (_APOSTROPHE, _VERTICAL) in forms:
+            forms[_APOSTROPHE, _SIDEWAYS] = turned(Glyph(narrow.outline, units), units)
         for character in glyphs:
             for number, glyph in enumerate(alternates.get(character, ())[:MAX_ALTERNATES], 1):
                 forms[character, f"{_ALTERNATE}{number}"] = glyph
@@ -50,8 +53,15 @@ class Forms:
         if not self.glyphs:
             return
         implied = {} if features.has_vertical_forms(font) else presentation_forms(mapped)
+        if sideways := names.get((_APOSTROPHE, _SIDEWAYS)):
+            # Engines lay the letters of "Don’t" on their side, and shape the apostrophe as an upright run of its own.
+            upright = [name for each, name in mapped.items() if each > _LAST_LETTER]
+            features.add_vertical_forms_apart(font, swaps(_SIDEWAYS), upright)
+            font["vmtx"][sideways] = self.glyphs[_APOSTROPHE, _NARROW].advance, font["vmtx"][sideways][1]
         features.add_vertical_forms(font, implied | swaps(_VERTICAL))
-        features.add_forms_between(font, swaps(_NARROW), [name for each, name in mapped.items() if each < "\u0250"])
+        features.add_forms_between(
+            font, swaps(_NARROW), [name for each, name in mapped.items() if each <= _LAST_LETTER]
+        )
         alternates: dict[str, list[str]] = {}
         for (character, suffix), name in names.items():
             if suffix.startswith(_ALTERNATE):

@@ -4,10 +4,11 @@ import unicodedata
 from collections.abc import Mapping
 
 import numpy as np
+from fontTools.feaLib.builder import addOpenTypeFeaturesFromString
 from fontTools.fontBuilder import FontBuilder
 from fontTools.ttLib import TTFont
 
-from fontgan_tf.fonts.glyph import EM_MIDDLE, UNITS_PER_EM, Glyph
+from fontgan_tf.fonts.glyph import EM_BOTTOM, EM_MIDDLE, UNITS_PER_EM, Glyph
 from fontgan_tf.ink.outline import Outline
 
 # As mainland China sets them (GB/T 15834): stops go to the upper right, and quotes become corner brackets.
@@ -18,6 +19,13 @@ _TURNED |= {"“": "『", "”": "』", "‘": "「", "’": "」"}
 _STOP_RIGHT, _STOP_TOP = 0.25, 0.4
 _PRESENTATION_FORMS = [*range(0xFE10, 0xFE1A), *range(0xFE30, 0xFE45), 0xFE47, 0xFE48]
 _TO_FULL_WIDTH = ord("（") - ord("(")
+# Where the em's edge (ideo) and the Latin baseline (romn) are, in rows and in columns.
+_BASELINES = f"""table BASE {{
+    HorizAxis.BaseTagList ideo romn;
+    HorizAxis.BaseScriptList DFLT ideo {EM_BOTTOM} 0, hani ideo {EM_BOTTOM} 0, latn romn {EM_BOTTOM} 0;
+    VertAxis.BaseTagList ideo romn;
+    VertAxis.BaseScriptList DFLT ideo 0 {-EM_BOTTOM}, hani ideo 0 {-EM_BOTTOM}, latn romn 0 {-EM_BOTTOM};
+}} BASE;"""
 
 
 def vertical_forms(glyphs: Mapping[str, Glyph], units: int) -> dict[str, Glyph]:
@@ -28,14 +36,30 @@ def vertical_forms(glyphs: Mapping[str, Glyph], units: int) -> dict[str, Glyph]:
         source = wide.get(_TURNED.get(mark, mark))
         if source is None or (mark not in _TURNED and mark not in _STOPS + _TALL_STOPS):
             continue
-        middle, points = np.array([source.advance / 2, -EM_MIDDLE * units / UNITS_PER_EM]), source.outline.points
-        if mark in _TURNED:
-            points = (points - middle)[:, ::-1] * (-1, 1) + middle
-        else:
-            top_middle = (points[:, 0].min() + points[:, 0].max()) / 2, points[:, 1].min()
-            points = points - np.array(top_middle) + middle + np.array([_STOP_RIGHT, -_STOP_TOP]) * units
-        forms[mark] = Glyph.rounded(Outline(points, source.outline.on_curve, source.outline.sizes), source.advance)
+        forms[mark] = (turned if mark in _TURNED else _in_the_corner)(source, units)
     return forms
+
+
+def turned(glyph: Glyph, units: int) -> Glyph:
+    """A full-width glyph turned clockwise by a quarter, about the middle of its em."""
+    middle, outline = _middle(glyph, units), glyph.outline
+    points = (outline.points - middle)[:, ::-1] * (-1, 1) + middle
+    return Glyph.rounded(Outline(points, outline.on_curve, outline.sizes), glyph.advance)
+
+
+def _in_the_corner(stop: Glyph, units: int) -> Glyph:
+    x, y = stop.outline.points.T
+    place = _middle(stop, units) + np.array([_STOP_RIGHT, -_STOP_TOP]) * units
+    return Glyph.rounded(stop.outline.placed(offset=place - ((x.min() + x.max()) / 2, y.min())), stop.advance)
+
+
+def _middle(glyph: Glyph, units: int) -> np.ndarray:
+    return np.array([glyph.advance / 2, -EM_MIDDLE * units / UNITS_PER_EM])
+
+
+def add_em_box(font: TTFont) -> None:
+    """Says where a new font's em lies. Without this, Chinese layout would take the line's height for it."""
+    addOpenTypeFeaturesFromString(font, _BASELINES, tables=["BASE"])
 
 
 def presentation_forms(mapped: Mapping[str, str]) -> dict[str, str]:

@@ -125,6 +125,16 @@ def test_quotes_are_narrow_in_english_and_wide_in_chinese():
     assert [advance for _, advance, _ in shape(font, "天“no”，")[1::3]] == [1000, 1000]
 
 
+@pytest.mark.parametrize("format", FORMATS)
+def test_an_apostrophe_in_a_column_is_a_corner_bracket_only_beside_chinese(format):
+    font = engine(Font(marks() | {"天": block(800)}).to_bytes(format))
+    [(_, advance, (left, top, _, bottom))] = shape(font, "’", "ttb")  # all that a browser shapes of a sideways "Don’t"
+    assert advance == shape(font, "Don’t")[3][1] and left > 0 > top > bottom > -advance
+    for text in "天’", "’天", "。’", "’”":
+        _, advance, (left, _, right, _) = shape(font, text, "ttb")[text.index("’")]
+        assert advance == 1000 and right - left > 550, text
+
+
 OWN_GLYPHS = {"我": [(200, 0, 800, 800)], "家": [(100, 0, 900, 700)], "道": [(100, 0, 900, 600)]}
 OWN_RULES = """
 languagesystem DFLT dflt; languagesystem hani dflt; languagesystem hani ZHT;

@@ -103,7 +103,10 @@ def test_it_has_what_systems_need(format, outer_sign):
     os2, head, hhea = font["OS/2"], font["head"], font["hhea"]
     assert font.getGlyphOrder() == [".notdef", "uni0020", "uni4E00", "uni56FD", "uni6C38", "uni85CF", "u20BB7"]
     assert (os2.fsType, os2.fsSelection, os2.ulCodePageRange1) == (0, 0x40, 1 | 1 << 18)
-    assert (os2.sTypoAscender, os2.sTypoDescender, os2.sTypoLineGap) == (880, -120, 0)
+    assert (os2.sTypoAscender, os2.sTypoDescender, os2.sTypoLineGap) == (hhea.ascent, hhea.descent, hhea.lineGap)
+    rows = font["BASE"].table.HorizAxis
+    places = [each.Coordinate for each in rows.BaseScriptList.BaseScriptRecord[0].BaseScript.BaseValues.BaseCoord]
+    assert dict(zip(rows.BaseTagList.BaselineTag, places, strict=True)) == {"ideo": -120, "romn": 0}
     assert hhea.ascent == os2.usWinAscent >= head.yMax and hhea.descent == -os2.usWinDescent <= head.yMin
     assert {(name.platformID, name.nameID) for name in font["name"].names} >= {(3, key) for key in range(1, 7)}
     assert {name.platformID for name in font["name"].names} == {3}
