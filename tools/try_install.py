@@ -4,11 +4,13 @@ python try_install.py core PHOTO  # fonts and pages, from a photo of notes and w
 python try_install.py extras      # an ONNX export, the studio and a training step on JAX
 """
 
+import io
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import ProxyHandler, Request, build_opener
 
 import docx
 import numpy as np
@@ -57,16 +59,25 @@ def try_extras() -> None:
     references = np.float32(kai().render(CHARACTERS)[1][..., None] / 255)
     assert onnxruntime.InferenceSession("model/encode_style.onnx").run(None, {"references": references})[0].any()
 
+    try_studio()
+    train("jax")
+
+
+def try_studio() -> None:
+    """Drops a picture of one character on the studio, which must show its label and a preview."""
+    Image.fromarray(255 - kai().render("永")[1][0]).save(photo := io.BytesIO(), "JPEG")
+    form = '--part\r\nContent-Disposition: form-data; name="files"; filename="永.jpg"\r\n\r\n'.encode()
+    form += photo.getvalue() + b"\r\n--part--\r\n"
     with subprocess.Popen([FONTGAN, "studio", "--port", "0", "--no-browser"], stdout=subprocess.PIPE) as studio:
         try:
             assert studio.stdout
-            greeting = studio.stdout.readline().decode()
-            with build_opener(ProxyHandler({})).open(greeting.split()[-1], timeout=180) as page:
-                assert b"fontgan studio" in page.read()
+            address, visit = studio.stdout.readline().split()[-1].decode(), build_opener(ProxyHandler({})).open
+            visit(Request(f"{address}uploads/samples", form, {"Content-Type": "multipart/form-data; boundary=part"}))
+            while 'data-busy="true"' in (page := visit(address).read().decode()):
+                time.sleep(0.5)
+            assert 'value="永" placeholder' in page and "paper specimen" in page and visit(f"{address}static/pad.js")
         finally:
             studio.terminate()
-
-    train("jax")
 
 
 def train(backend: str) -> None:

@@ -1,7 +1,7 @@
 """Everything that the user can type, tick or pick on the page."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 from fontgan_tf.errors import FontganError, Message
 
@@ -99,5 +99,5 @@ class Choices:
                 raise ValueError(value)
         except ValueError:
             raise FontganError("the page offers no such choice; reload it") from None
-        kind = float if name in RANGES else type(getattr(self, name))
+        kind: Any = float if name in RANGES else type(getattr(self, name))
         return replace(self, **{name: kind(value)})

@@ -120,7 +120,8 @@ class PagesOrder:
 
     def make(self, folder: Path, progress: Progress) -> WrittenPages:
         """Writes the whole text as one file: a ZIP, if the format takes a file for each page."""
-        letter, file, thumbnails = self.letter, folder / f"pages.{self.format}", []
+        letter, file = self.letter, folder / f"pages.{self.format}"
+        thumbnails: list[str] = []
 
         def keep_thumbnail(page: Page) -> None:
             if len(thumbnails) < SHOWN_PAGES:

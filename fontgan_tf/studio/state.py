@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from fontgan_tf import Hand
+from fontgan_tf.errors import Message
 from fontgan_tf.studio.choices import BUILT_IN, LATIN, MINE, NOTHING, Choices
 from fontgan_tf.studio.tray import Drop, Kind, Tray
 
@@ -33,8 +34,11 @@ class State:
     sheet: Path | None = None
 
     @property
-    def styles(self) -> list[str]:
-        return [MINE] * self.tray.has_hanzi + [BUILT_IN, *self.seeds]
+    def styles(self) -> dict[str, Message]:
+        """Those on offer, with their labels."""
+        own = {MINE: Message("My samples")} if self.tray.has_hanzi else {}
+        invented = {seed: Message("Random {seed}", seed=seed) for seed in self.seeds}
+        return own | {BUILT_IN: Message("Built-in brush")} | invented
 
     @property
     def hands(self) -> list[str]:
@@ -48,7 +52,7 @@ class State:
         latin = wishes.characters == LATIN and self.tray.has_letters
         return replace(
             wishes,
-            style=wishes.style if wishes.style in styles else styles[0],
+            style=wishes.style if wishes.style in styles else next(iter(styles)),
             second_style=wishes.second_style if wishes.second_style in styles else NOTHING,
             hand=wishes.hand if wishes.hand in self.hands else NOTHING,
             characters=wishes.characters if latin or wishes.characters != LATIN else Choices.characters,

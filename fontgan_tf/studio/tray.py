@@ -115,9 +115,17 @@ class Tray:
     @cached_property
     def spare_words(self) -> set[str]:
         """The ids of the words that are not left out, but that the hand has no need of."""
-        ids = [tile.id for drop in self.words for tile in drop.tiles if not tile.left_out]
+        ids = [tile.id for tile in self.words.tiles if not tile.left_out]
         latin = latin_hand(self.words).latin
         return set(ids) - {ids[index] for index in latin.used} if latin else set()
+
+    @cached_property
+    def tiles(self) -> list[Tile]:
+        return [tile for drop in self for tile in drop.tiles]
+
+    @property
+    def in_use(self) -> int:
+        return sum(not tile.left_out for tile in self.tiles) - len(self.spare_words)
 
     @cached_property
     def labels(self) -> set[str]:

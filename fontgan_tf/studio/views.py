@@ -1,7 +1,7 @@
 """The page in each language, rendered from the session. Everything put into it is escaped."""
 
 import tomllib
-from functools import cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from fontgan_tf import Hand
 from fontgan_tf.errors import Message
 from fontgan_tf.studio import choices, font_orders, page_orders
 from fontgan_tf.studio.session import Session
-from fontgan_tf.studio.tray import Kind
+from fontgan_tf.studio.tray import Kind, Tray
 from fontgan_tf.translation import Catalogue, Language, catalogue, translated
 
 HERE = Path(__file__).parent
@@ -51,10 +51,6 @@ def explain(message: str, session: Session, language: Language) -> str:
 
 def render(session: Session, tab: str, language: Language) -> str:
     """The whole page, with the "font" or the "pages" tab open. It starts the preview that the page needs."""
-
-    def say(template: str, /, **arguments: Any) -> str:
-        return translated(Message(template, **arguments), words(language))
-
     # Read first: if a job ends while the page is rendered, the browser then comes back soon for its result.
     busy = session.busy
     session.prepare(tab)
@@ -66,6 +62,17 @@ def render(session: Session, tab: str, language: Language) -> str:
         busy=busy or session.busy,
         tab=tab,
         language=language,
-        _=say,
+        tiles_html=_tiles(state.tray, language),
+        _=partial(_say, language),
         explain=lambda message: explain(message, session, language),
     )
+
+
+@lru_cache(2)
+def _tiles(tray: Tray, language: Language) -> str:
+    """Most of the page, which is asked for several times a second while a job runs."""
+    return _TEMPLATES.get_template("tiles.html").render(tray=tray, _=partial(_say, language))
+
+
+def _say(language: Language, template: str, /, **arguments: Any) -> str:
+    return translated(Message(template, **arguments), words(language))

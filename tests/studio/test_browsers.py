@@ -151,7 +151,8 @@ def reload_and_open_a_second_tab_in_mid_job(page, command):
 
 def paste_from_a_word_processor(page):
     page["nav a:last-child"].click()
-    source = page["#text"].parent.execute_script(
+    page["#text"]
+    source = page.browser.execute_script(
         "const source = Object.assign(document.createElement('div'), {contentEditable: true, innerHTML: arguments[0]});"
         "return document.querySelector('#alert').appendChild(source)",
         FROM_A_WORD_PROCESSOR,

@@ -4,6 +4,7 @@ import base64
 import io
 import threading
 import zipfile
+from dataclasses import replace
 
 import pypdfium2
 import pytest
@@ -17,7 +18,7 @@ from fontgan_tf import Hand
 from fontgan_tf.fonts.face import kai
 from fontgan_tf.pages.latin.hand import LatinHand
 from fontgan_tf.progress import silent
-from fontgan_tf.studio import session
+from fontgan_tf.studio import font_orders, session
 from fontgan_tf.studio.choices import Choices
 from fontgan_tf.studio.page_orders import PageTrial
 
@@ -32,8 +33,8 @@ def characters_of(file):
     return set(map(chr, TTFont(file).getBestCmap()))
 
 
-def previewed(page):
-    return base64.b64decode(page.select_one("#preview style").text.partition("base64,")[2].partition('"')[0])
+def previewed(page, part="#preview"):
+    return base64.b64decode(page.select_one(f"{part} style").text.partition("base64,")[2].partition('"')[0])
 
 
 def text_of(pdf):
@@ -83,6 +84,19 @@ def test_from_notes_to_a_font_that_is_mended_saved_and_opened_again(visitor, not
     assert (
         visitor.look().select_one("[name=own_glyphs]").has_attr("disabled") and "match a blend" in visitor.look().text
     )
+
+
+def test_a_doubtful_glyph_is_shown_as_it_was_made_and_can_be_redrawn_in_the_users_own_style(visitor, monkeypatch):
+    made = font_orders.make_font
+    monkeypatch.setattr(font_orders, "make_font", lambda *given, **named: replace(made(*given, **named), suspects="国"))
+    visitor.upload(("永.png", Image.fromarray(255 - kai().render("永")[1][0])))
+    visitor.choose(characters="typed", typed="国家")
+    page = visitor.make()
+    (button,) = page.select(".doubtful button:not([disabled])")
+    assert "国" in characters_of(io.BytesIO(previewed(page, ".ready"))) and visitor.click(button) == ""
+    assert visitor.look().select_one("[name=way][checked]")["value"] == "draw"
+    visitor.choose(style="built-in")
+    assert visitor.look().select_one(".doubtful button").has_attr("disabled")
 
 
 @pytest.mark.parametrize("typed", ["😀", "abc", ""])

@@ -116,10 +116,10 @@ def test_the_samples_in_use_are_always_those_that_the_tiles_show(edits):
         images = np.arange(start, start + 3, dtype=np.uint8)[:, None, None] * np.ones((128, 128), np.uint8)
         samples = Samples(images, [None] * 3, ["page"] * 3)
         tray = tray.with_drop(Drop(Kind.CHARACTERS, "page", frozenset(str(start)), samples, labels=(None,) * 3))
-    ids = [tile.id for drop in tray for tile in drop.tiles]
+    ids = [tile.id for tile in tray.tiles]
     for index, edit in edits:
         tray = (tray.with_sample if isinstance(edit, bool) else tray.with_label)(ids[index], edit)
-    tiles, used = [tile for drop in tray for tile in drop.tiles], tray.samples()
+    tiles, used = tray.tiles, tray.samples()
     assert [tile.id for tile in tiles] == ids
     shown = [(tile.image[0, 0], tile.label or None) for tile in tiles if not tile.left_out]
     assert shown == (list(zip(used.images[:, 0, 0], used.labels, strict=True)) if used else [])
