@@ -100,8 +100,8 @@ def write(
     saver_for(output, setup)
     for path in save_hand or ():
         checked_suffix(path)
-    document = Document.read(text_file, encoding) if text_file else Document(text or "")
-    document = checked(document.reflowed() if reflow else document, sheet_for(setup))
+    typed = Document(text or "").reflowed() if reflow else Document(text or "")
+    document = checked(Document.read(text_file, encoding, reflow) if text_file else typed, sheet_for(setup))
     transcript = _as_file(sample_text) if sample_text else None
 
     with protecting([text_file, transcript, weights, paper_photo, *(samples or ())]):

@@ -6,9 +6,9 @@ import numpy as np
 
 from fontgan_tf.handwriting.fewshot.windows import MARGIN
 from fontgan_tf.pages.latin.inking import Inker
-from fontgan_tf.pages.latin.line import Line
+from fontgan_tf.pages.latin.line import SpelledLine
 from fontgan_tf.pages.latin.spelling import Letter, spell
-from fontgan_tf.pages.script import Cluster, Drawing, Word, jitter
+from fontgan_tf.pages.script import Cluster, SetWord, Stamp, jitter
 from fontgan_tf.pages.text.document import Document
 from fontgan_tf.pages.typesetter import Typesetter
 
@@ -41,10 +41,10 @@ class LatinScript:
             clusters.append(Cluster(cluster, sum(widths), (letters, widths)))
         return clusters
 
-    def ink(self, runs: Sequence[Sequence[Word]], zoom: float) -> Iterator[list[Drawing]]:
+    def ink(self, runs: Sequence[Sequence[SetWord]], zoom: float) -> Iterator[list[Stamp]]:
         inks = self._inker.ink([_line(run) for run in runs], zoom, self._variation, self._inking)
         for run, ink in zip(runs, inks, strict=True):
-            yield [Drawing(ink, run[0].edges()[0] - MARGIN, -self._inker.nib.baseline)]
+            yield [Stamp(ink, run[0].edges()[0] - MARGIN, -self._inker.nib.baseline)]
 
     def _width(self, letter: Letter) -> float:
         advances = self._inker.advances
@@ -55,15 +55,15 @@ class LatinScript:
         return max(width, min(width * 1.2, _ACCENT_WIDTH)) if letter.marks else width
 
 
-def single_line(inker: Inker, text: str, variation: float, rng: np.random.Generator) -> Line:
+def single_line(inker: Inker, text: str, variation: float, rng: np.random.Generator) -> SpelledLine:
     """A clean text without line breaks, measured for `inker` as one line."""
     typesetter = Typesetter(LatinScript(inker, variation, rng), None, 1e9, rng, variation=variation)
     (line,), _ = next(typesetter.pages(Document(text), 1))
     return _line(line.words)
 
 
-def _line(words: Sequence[Word]) -> Line:
-    line, right = Line(), np.inf
+def _line(words: Sequence[SetWord]) -> SpelledLine:
+    line, right = SpelledLine(), np.inf
     for word in words:
         edges = word.edges()
         if (gap := edges[0] - right) > 1e-6:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fontgan_tf.ink.sheets import to_uint8
-from fontgan_tf.pages.script import Drawing
+from fontgan_tf.pages.script import Stamp
 from fontgan_tf.pages.wobble import drift
 
 _WAVER = {45: 0.35, 240: 0.9}  # of a line drawn without a ruler
@@ -14,7 +14,7 @@ _SPUR_PIXELS = 3  # A side branch this short comes of thinning, not of the pen.
 
 def freehand_line(
     span: tuple[float, float], y: float, pen: float, zoom: float, variation: float, rng: np.random.Generator
-) -> Drawing:
+) -> Stamp:
     """A level line over `span`, `y` below the baseline, with `zoom` pixels to the unit."""
     x = np.arange(max(2, round((span[1] - span[0]) * zoom))) + 0.5
     middle = (y + variation * drift(x / zoom, _WAVER, rng)) * zoom
@@ -22,7 +22,7 @@ def freehand_line(
     rows = np.arange(top, middle.max() + radius + 1)[:, None] + 0.5
     past_ends = np.maximum(radius - np.minimum(x, x[::-1]), 0)
     ink = to_uint8(radius + 0.5 - np.hypot(rows - middle, past_ends))
-    return Drawing(ink, span[0], top / zoom, [np.stack([x, middle - top], axis=1)])
+    return Stamp(ink, span[0], top / zoom, [np.stack([x, middle - top], axis=1)])
 
 
 def trace_paths(ink: np.ndarray) -> list[np.ndarray]:

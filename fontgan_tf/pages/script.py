@@ -16,7 +16,7 @@ class Cluster(NamedTuple):
 
 
 @dataclass
-class Word:
+class SetWord:
     """A Latin word or a `wide` character.
 
     Attributes:
@@ -48,7 +48,7 @@ class Word:
         return np.cumsum([self.left + (self.width - sum(widths)) / 2, *widths]).tolist()
 
 
-class Drawing(NamedTuple):
+class Stamp(NamedTuple):
     """Some uint8 ink, with its top left corner measured from the line's start and down from its baseline.
 
     `strokes` are the pen's paths in writing order, as (n, 2) pixels of the ink, where the script knows them.
@@ -78,8 +78,8 @@ class Script(Protocol):
     def measure(self, text: str, wide: bool) -> list[Cluster]:
         """The clusters of a word or `wide` character, which are a little different every time."""
 
-    def ink(self, runs: Sequence[Sequence[Word]], zoom: float) -> Iterator[list[Drawing]]:
-        """The drawings of each run of neighbouring words in turn, with `zoom` pixels to the unit."""
+    def ink(self, runs: Sequence[Sequence[SetWord]], zoom: float) -> Iterator[list[Stamp]]:
+        """The stamps of each run of neighbouring words in turn, with `zoom` pixels to the unit."""
 
 
 def jitter(rng: np.random.Generator, deviation: float, count: int) -> np.ndarray:

@@ -8,8 +8,8 @@ from itertools import chain
 
 import numpy as np
 
-from fontgan_tf.pages.script import Script, Word, jitter
-from fontgan_tf.pages.text.breaking import FULL_WIDTH, STOPS, Token, is_chinese, may_break, tokens
+from fontgan_tf.pages.script import Script, SetWord, jitter
+from fontgan_tf.pages.text.breaking import FULL_WIDTH, STOPS, Token, is_chinese, may_break, tokens, widened
 from fontgan_tf.pages.text.document import Document, Paragraph
 from fontgan_tf.pages.text.formatting import ALIGNMENTS
 
@@ -30,7 +30,7 @@ _SALUTATION = re.compile(r"[^。！？]{1,16}[：:]\s*")
 class TextLine:
     """The words of a line, the script whose baseline they share, and the factor by which a heading is enlarged."""
 
-    words: list[Word]
+    words: list[SetWord]
     script: Script
     scale: float = 1.0
 
@@ -99,12 +99,13 @@ class Typesetter:
                 word.left += (shift + _ROUNDING) // cell * cell if cell else shift
             yield TextLine(line, script, scale)
 
-    def _words(self, paragraph: Paragraph, script: Script, chinese: bool, cell: float) -> Iterator[Word]:
+    def _words(self, paragraph: Paragraph, script: Script, chinese: bool, cell: float) -> Iterator[SetWord]:
         previous = None
-        for token in tokens(paragraph.text, self.symbols if self.hanzi else None, chinese):
+        text = widened(paragraph.text) if chinese else paragraph.text
+        for token in tokens(text, self.symbols if self.hanzi else None, chinese):
             own = self.hanzi if self.hanzi and token.wide else self.letters
             clusters, gap = own.measure(token.text, token.wide), self._gap(previous, token, script, cell)
-            word = Word(clusters, own, paragraph.start + token.start, token.wide, gap, bool(token.spaces), 0.0)
+            word = SetWord(clusters, own, paragraph.start + token.start, token.wide, gap, bool(token.spaces), 0.0)
             yield _sized(word, cell)
             previous = token
 
@@ -112,7 +113,8 @@ class Typesetter:
         spaces = len(token.spaces.replace("\u3000", " " * _SPACES_PER_HANZI).expandtabs(_TAB))
         beside_letters = previous and not (previous.wide and token.wide)
         if cell:
-            return cell * (math.floor if beside_letters else math.ceil)(spaces / _SPACES_PER_HANZI)
+            has_room = beside_letters or (previous and previous.text in STOPS)
+            return cell * (math.floor if has_room else math.ceil)(spaces / _SPACES_PER_HANZI)
         if not previous:  # Indents are exact, so that a list's items line up.
             return script.space * spaces
         if not spaces:
@@ -120,8 +122,8 @@ class Typesetter:
         last = max(jitter(self.rng, _SPACE_JITTER * self.variation, 1)[0], _TIGHTEST_SPACE)
         return script.space * (spaces - 1 + last * (_WORD_SPACE if beside_letters and script is self.hanzi else 1))
 
-    def _filled(self, words: Iterable[Word], width: float, cell: float) -> Iterator[list[Word]]:
-        line: list[Word] = []
+    def _filled(self, words: Iterable[SetWord], width: float, cell: float) -> Iterator[list[SetWord]]:
+        line: list[SetWord] = []
         for group in (part for whole in _unbreakable(words) for part in _fitting(whole, width, cell)):
             room = width - _span(group)
             # Rather than leave its last cell empty, a row lets one stop hang in the margin of the grid.
@@ -147,20 +149,20 @@ def _only_marks(text: str) -> bool:
     return not any(map(str.isalpha, text))
 
 
-def _sized(word: Word, cell: float) -> Word:
+def _sized(word: SetWord, cell: float) -> SetWord:
     word.width = sum(cluster.width for cluster in word.clusters)
     if cell:
         word.width = cell * (len(word.text) if word.wide else math.ceil(word.width / cell + _CELL_PADDING))
     return word
 
 
-def _span(group: list[Word]) -> float:
+def _span(group: list[SetWord]) -> float:
     return sum(word.gap + word.width for word in group) - group[0].gap
 
 
-def _unbreakable(words: Iterable[Word]) -> Iterator[list[Word]]:
+def _unbreakable(words: Iterable[SetWord]) -> Iterator[list[SetWord]]:
     """The words, in the groups that a line must not divide."""
-    group: list[Word] = []
+    group: list[SetWord] = []
     for word in words:
         if group and may_break(group[-1].text, word.text, word.spaced):
             yield group
@@ -169,7 +171,7 @@ def _unbreakable(words: Iterable[Word]) -> Iterator[list[Word]]:
     yield group
 
 
-def _fitting(group: list[Word], width: float, cell: float) -> Iterator[list[Word]]:
+def _fitting(group: list[SetWord], width: float, cell: float) -> Iterator[list[SetWord]]:
     """The group itself, or if no line could hold it, the largest parts that one can."""
     if _span(group) <= width + _ROUNDING:
         yield group
@@ -178,7 +180,7 @@ def _fitting(group: list[Word], width: float, cell: float) -> Iterator[list[Word
         yield from [part] if _span(part) <= width + _ROUNDING else ([single] for single in part)
 
 
-def _cluster_by_cluster(word: Word, cell: float) -> Iterator[Word]:
+def _cluster_by_cluster(word: SetWord, cell: float) -> Iterator[SetWord]:
     start, gap, spaced = word.start, word.gap, word.spaced
     for cluster in word.clusters:
         yield _sized(replace(word, clusters=[cluster], start=start, gap=gap, spaced=spaced), cell)

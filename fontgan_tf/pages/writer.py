@@ -132,7 +132,7 @@ class PageWriter:
             setup.variation,
         )
         for lines, done in typesetter.pages(document, len(sheet.baselines)):
-            page = draw_page(lines, setup, sheet, document.marks, marking)
+            page = draw_page(lines, setup, sheet, document, marking)
             progress(Message("Writing"), done, len(document.text))
             yield page
 

@@ -29,7 +29,7 @@ from fontgan_tf.scans.cleaning.levels import run_lengths
 from fontgan_tf.scans.cleaning.paper import find_paper
 from fontgan_tf.scans.intake import Paths, Rejection, read_each
 from fontgan_tf.scans.lines.lined_page import read_lines
-from fontgan_tf.scans.lines.text_lines import Word
+from fontgan_tf.scans.lines.text_lines import FoundWord
 from fontgan_tf.scans.pictures import UnusableError
 
 MAX_WORDS = 2000
@@ -76,11 +76,11 @@ class LineSamples:
 
 
 @dataclass(frozen=True)
-class _Page:
+class _LinedPage:
     name: str
     number: int
     folder: Path
-    lines: list[list[Word]]
+    lines: list[list[FoundWord]]
     is_word_image: bool
 
 
@@ -110,15 +110,15 @@ def read_line_samples(paths: Paths, progress: Progress = silent) -> LineSamples:
     return LineSamples([word.ink for word in words], gaps, [word.source for word in words], places, rejected)
 
 
-def _read(numbers: Iterator[int], path: Path, name: str, picture: Image.Image) -> _Page:
+def _read(numbers: Iterator[int], path: Path, name: str, picture: Image.Image) -> _LinedPage:
     lines, is_word_image = read_lines(find_paper(picture))
-    page = _Page(name, next(numbers), path.parent, lines, is_word_image)
+    page = _LinedPage(name, next(numbers), path.parent, lines, is_word_image)
     if INK_SPREAD / _scale([page]) < _LEAST_SPREAD:
         raise UnusableError("no handwritten words were found, or they are only a few pixels high")
     return page
 
 
-def _sets_of_one_scale(pages: Iterator[_Page]) -> Iterator[list[_Page]]:
+def _sets_of_one_scale(pages: Iterator[_LinedPage]) -> Iterator[list[_LinedPage]]:
     """Each page alone, and the word images of a folder together, so that "one" stays lower than "fly"."""
     folders = defaultdict(list)
     for page in pages:
@@ -135,16 +135,16 @@ def _sets_of_one_scale(pages: Iterator[_Page]) -> Iterator[list[_Page]]:
             waiting, scales = [page for page, same in zip(waiting, alike, strict=True) if not same], scales[~alike]
 
 
-def _whole(line: list[Word]) -> list[PlacedInk]:
+def _whole(line: list[FoundWord]) -> list[PlacedInk]:
     return [word.placed for word in line if word.whole]
 
 
-def _scale(pages: list[_Page]) -> float:
+def _scale(pages: list[_LinedPage]) -> float:
     lines = [_whole(line) for page in pages for line in page.lines]
     return page_scale(lines, [fit_centre(words) for words in lines])
 
 
-def _frame(pages: list[_Page]) -> tuple[list[_Framed], list[int]]:
+def _frame(pages: list[_LinedPage]) -> tuple[list[_Framed], list[int]]:
     """The usable words at one scale, and the gaps."""
     found: list[tuple[PlacedInk, CentreLine, str, int]] = []
     for page in pages:

@@ -54,6 +54,20 @@ def test_a_line_is_legible(hand):
     assert ocr.character_error_rate(ocr.read_lines([inked(page_of(SENTENCE, hand=hand))]), [SENTENCE]) < 0.1
 
 
+@pytest.mark.parametrize("setup", [SMALL, replace(SMALL, paper="squared", vertical=True)])
+def test_ascii_marks_among_hanzi_are_written_full_width_and_copied_as_typed(setup):
+    typed = '他说:"好!"比分3:2,见图.png(附件).'
+    page = page_of(typed, setup)
+    assert np.array_equal(page.ink, page_of("他说：“好！”比分3:2，见图.png（附件）。", setup).ink)
+    assert page.text.replace("\n", "") == typed
+
+
+@pytest.mark.parametrize("name", Hand.built_in_names("chinese"))
+def test_an_exclamation_mark_shows_its_dot(name):
+    page = page_of("！", SMALL, Hand.built_in(name))
+    assert cv2.connectedComponents((page.ink > 40).view(np.uint8))[0] - 1 == 2
+
+
 def test_no_two_copies_of_a_character_are_alike(hand):
     def likenesses(variation):
         page = page_of("\n".join("湖" * 8), replace(SMALL, variation=variation), hand)

@@ -4,7 +4,8 @@ import zipfile
 
 import docx
 import pytest
-from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_BREAK
+from docx.oxml.ns import qn
 
 from fontgan_tf import Document, FontganError
 from fontgan_tf.pages.text.formatting import Block, Mark
@@ -43,9 +44,24 @@ def test_markdown_marks_what_a_pen_can():
 
 
 def test_chinese_markdown_needs_no_spaces():
-    document = Document.from_markdown("他~~错了。~~说**“好”**的\n时候\n\n第二段")
+    document = Document.from_markdown("他~~错了。~~说**“好”**的\n时候\n\n第二段", reflow=True)
     assert document.text == "他错了。说“好”的时候\n第二段"
     assert (marked(document, Mark.STRIKE), marked(document, Mark.UNDERLINE)) == ("错了。", "“好”")
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "underlined"),
+    [
+        ("床前明月光，\n疑是地上霜。\n李白", "床前明月光，\n疑是地上霜。\n李白", ""),
+        ("2*3*4 and (a+b)*c*d, *so*", "2*3*4 and (a+b)*c*d, so", "so"),
+        ("a<b>c\n\nnext", "a<b>c\n\nnext", ""),
+        ("---\ntitle: Notes\ntags: [a]\n---\nBody", "Body", ""),
+        ("---\nKept\n\n---\nBody", "Kept\n\nBody", ""),
+    ],
+)
+def test_markdown_as_people_type_it(source, text, underlined):
+    document = Document.from_markdown(source)
+    assert (document.text, marked(document, Mark.UNDERLINE)) == (text, underlined)
 
 
 def test_reflow_joins_only_the_lines_of_a_paragraph():
@@ -71,6 +87,23 @@ def test_a_word_file_gives_its_paragraphs(tmp_path):
     assert document.text == "题目\n正文重点错字\n1. 项\n2. 项\n• 项\n表格\n\f小明"
     assert (marked(document, Mark.UNDERLINE), marked(document, Mark.STRIKE)) == ("重点", "错字")
     assert (blocks(document)["题目"].heading, blocks(document)["小明"].align) == (1, 1)
+
+
+def test_libreoffices_alignments_and_page_breaks_anywhere(tmp_path):
+    file = docx.Document()
+    for side in ("start", "end"):
+        paragraph = file.add_paragraph(side)
+        paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
+        paragraph._p.pPr.jc.set(qn("w:val"), side)
+    run = file.add_paragraph().add_run()
+    run.add_break(WD_BREAK.PAGE)
+    run.add_text("two")
+    file.add_paragraph("three").paragraph_format.page_break_before = True
+    file.save(tmp_path / "a.docx")
+
+    document = Document.read(tmp_path / "a.docx")
+    assert document.text == "start\nend\n\ftwo\n\fthree"
+    assert (blocks(document)["start"].align, blocks(document)["end"].align) == (None, 1)
 
 
 def test_a_bad_word_file_is_named(tmp_path):

@@ -127,3 +127,11 @@ def test_word_shapes_see_letters_and_not_slant_pen_or_size():
     altered = [thicken(cv2.warpAffine(word, leaning, (2 * word.shape[1], 64)), 1) for word in words]
     same, other = (describe_words(each) @ describe_words(words).T for each in (altered, typeset(NEW, OTHER_FONT)))
     assert same.diagonal().min() > max(0.93, other.max())
+
+
+@pytest.mark.parametrize(("change", "kind"), [({"gaps": ["x"]}, np.uint8), ({"labels": [7]}, np.uint8), ({}, float)])
+def test_a_hand_with_values_of_the_wrong_kind_is_refused(tmp_path, change, kind):
+    header = {"widths": [3], "gaps": [], "labels": [None], "fit": None} | change
+    HAND.write(tmp_path / "bad.hand", header, {"words": np.ones((64, 3), kind)})
+    with pytest.raises(FontganError, match=r"bad\.hand: damaged"):
+        LatinHand.load(tmp_path / "bad.hand")

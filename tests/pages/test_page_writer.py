@@ -11,9 +11,10 @@ from PIL import Image
 from scipy.signal import correlate
 
 from fontgan_tf import FontganError, Hand, PageSetup, PageWriter, synthesise
+from fontgan_tf.ink.slant import measure_slant
 from fontgan_tf.ink.strokes import stroke_width, thicken
 from fontgan_tf.metrics import ocr
-from fontgan_tf.pages.latin.hand import LatinHand, measure_slant
+from fontgan_tf.pages.latin.hand import LatinHand
 
 SMALL = PageSetup("a5", dpi=100)
 NATIVE = PageSetup(dpi=175)  # A pixel of the page is a pixel of the generator.

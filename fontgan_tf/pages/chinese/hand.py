@@ -19,6 +19,7 @@ from fontgan_tf.ink.glyph_frame import SIZE, Frame
 from fontgan_tf.ink.sheets import tile
 from fontgan_tf.ink.strokes import stroke_width, thicken
 from fontgan_tf.pages.chinese.signs import LETTER_SCALE, Sign
+from fontgan_tf.pages.latin.signs import SAME_SIGNS
 from fontgan_tf.pages.pen_paths import trace_paths
 from fontgan_tf.scans.notes.habits import PageHabits
 from fontgan_tf.strokes.kai import has_strokes
@@ -103,14 +104,16 @@ class ChineseHand(ABC):
     def sign(self, character: str) -> Sign | None:
         """A letter, digit, mark or symbol in this hand's pen, or None if there is none for the character."""
         if character not in self._signs:
-            self._signs[character] = self.draw_sign(character)
+            same = SAME_SIGNS.get(character)
+            self._signs[character] = self.draw_sign(character) or (self.sign(same) if same else None)
         return self._signs[character]
 
     def draw_sign(self, character: str, written: np.ndarray | None = None) -> Sign | None:
         """A new `sign`, from the writer's own if it is `written`, or else from an open face."""
         own = {} if written is None else {character: written}
         if glyph := self._symbols.draw(character, own).get(character):
-            return Sign.of_glyph(glyph)
+            sign = Sign.of_glyph(glyph)
+            return sign.with_dot_apart(self.pen) if character in "!！?？" and not own else sign
         # Kai's Cyrillic is plainly print, and would pass a Russian text off as writable.
         if unicodedata.name(character, "").startswith("CYRILLIC") or not kai().drawn(character):
             return None

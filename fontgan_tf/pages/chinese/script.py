@@ -14,7 +14,7 @@ from fontgan_tf.pages.chinese.hand import ChineseHand, Occurrence
 from fontgan_tf.pages.chinese.signs import BASELINE, IN_COLUMNS, Sign, side_by_side
 from fontgan_tf.pages.chinese.warping import Warp
 from fontgan_tf.pages.pen_paths import freehand_line, trace_paths
-from fontgan_tf.pages.script import Cluster, Drawing, Word, jitter
+from fontgan_tf.pages.script import Cluster, SetWord, Stamp, jitter
 from fontgan_tf.pages.sheet import PITCH, Sheet
 from fontgan_tf.pages.text.breaking import CLOSING, OPENING, STOPS
 from fontgan_tf.pages.wobble import drift
@@ -74,7 +74,7 @@ class ChineseScript:
         factors = jitter(self._spacing, _SPACING_JITTER * self._variation * (not self._in_cells), len(text))
         return [self._cluster(each, wide, factor) for each, factor in zip(text, factors.tolist(), strict=True)]
 
-    def ink(self, runs: Sequence[Sequence[Word]], zoom: float) -> Iterator[list[Drawing]]:
+    def ink(self, runs: Sequence[Sequence[SetWord]], zoom: float) -> Iterator[list[Stamp]]:
         notes = (cluster.notes for run in runs for word in run for cluster in word.clusters)
         occurrences = [each for each in notes if each and not isinstance(each, Sign)]
         pictures = dict(zip(occurrences, self._hand.pictures(occurrences), strict=True))
@@ -101,7 +101,7 @@ class ChineseScript:
             return sign.tightened() if character in "‘’“”" else sign
         return sign.tightened().in_column(character) if in_column else sign.tightened()
 
-    def _ink_run(self, run: Sequence[Word], pictures: dict[Occurrence, np.ndarray], zoom: float) -> Iterator[Drawing]:
+    def _ink_run(self, run: Sequence[SetWord], pictures: dict[Occurrence, np.ndarray], zoom: float) -> Iterator[Stamp]:
         reach = np.linspace(run[0].left, run[-1].right, 2 * len(run) + 1)
         sink = self._drift * drift(reach - reach[0], _SINK, self._inking)
         for stretch in _stretches(run):
@@ -112,7 +112,7 @@ class ChineseScript:
                 span = (right - dashes * self._advance + bearing, right - bearing)
                 yield freehand_line(span, -self.middle, self.pen, zoom, self._variation, self._inking)
 
-    def _hanzi(self, words: Sequence[Word], pictures: dict[Occurrence, np.ndarray]) -> Iterator[_Placed]:
+    def _hanzi(self, words: Sequence[SetWord], pictures: dict[Occurrence, np.ndarray]) -> Iterator[_Placed]:
         """Hanzi that follow each other, sharing their room by their widths unless each has a cell."""
         occurrences = [word.clusters[0].notes for word in words]
         glyphs = [np.rot90(pictures[each]) if self._vertical else pictures[each] for each in occurrences]
@@ -123,7 +123,7 @@ class ChineseScript:
         middles = words[0].left + rooms.cumsum() - rooms / 2
         return map(_Placed, glyphs, middles.tolist(), occurrences)
 
-    def _signs(self, word: Word) -> Iterator[_Placed]:
+    def _signs(self, word: SetWord) -> Iterator[_Placed]:
         """A mark keeps close to the character that it belongs to."""
         edges = np.linspace(word.left, word.right, len(word.clusters) + 1) if word.wide else word.edges()
         for (text, _, sign), left, right in zip(word.clusters, edges, edges[1:], strict=False):
@@ -131,14 +131,14 @@ class ChineseScript:
             if sign:
                 yield _Placed(sign.picture, (left + right + lean * (right - left - sign.advance * self._unit)) / 2)
 
-    def _write(self, placed: _Placed, y: float, zoom: float) -> Drawing:
+    def _write(self, placed: _Placed, y: float, zoom: float) -> Stamp:
         rng, (picture, x, occurrence) = self._inking, placed
         size, pressure = jitter(rng, self._spread, 1)[0], jitter(rng, _PRESSURE_JITTER * self._variation, 1)[0]
         looseness = self._hand.looseness if occurrence else _SIGN_LOOSENESS
         warp = Warp(self._unit * zoom, size, self._variation * looseness, rng)
         ink = warp.picture(picture, darkness=min(pressure, 1.0))
         strokes = [warp.path(path, len(picture)) for path in self._paths(picture, occurrence)] if self._plots else None
-        return Drawing(ink, x - len(ink) / 2 / zoom, y - len(ink) / 2 / zoom, strokes)
+        return Stamp(ink, x - len(ink) / 2 / zoom, y - len(ink) / 2 / zoom, strokes)
 
     def _paths(self, picture: np.ndarray, occurrence: Occurrence | None) -> list[np.ndarray]:
         if not occurrence:
@@ -147,11 +147,11 @@ class ChineseScript:
         return [path[:, ::-1] * (1, -1) + (0, SIZE) for path in paths] if self._vertical else paths
 
 
-def _is_hanzi(word: Word) -> bool:
+def _is_hanzi(word: SetWord) -> bool:
     return not isinstance(word.clusters[0].notes, Sign | None)
 
 
-def _stretches(run: Sequence[Word]) -> Iterator[Sequence[Word]]:
+def _stretches(run: Sequence[SetWord]) -> Iterator[Sequence[SetWord]]:
     """Each stretch of hanzi with nothing between them, and each other word alone."""
     starts = [at for at, word in enumerate(run) if not (at and _is_hanzi(word) and _is_hanzi(run[at - 1])) or word.gap]
     return (run[start:end] for start, end in pairwise([*starts, len(run)]))

@@ -24,6 +24,7 @@ IN_COLUMNS = str.maketrans("“”‘’", "『』「」")
 """Columns take corner brackets for quotation marks."""
 
 _BEARING = 12
+_DOT_GAP = 9
 _SIDEWAYS = frozenset(OPENING + CLOSING + "…—～－＿")
 _LOW_STOPS = "，。、．"
 _STOP_SHIFT, _TALL_STOP_SHIFT = 30, 16  # to the right of a column's middle
@@ -51,6 +52,14 @@ class Sign(NamedTuple):
         """With no more room than its ink needs: a hand does not leave a whole square to a comma."""
         left, _, right, _ = ink_box(self.picture) or (0, 0, CANVAS, 0)
         return Sign(np.roll(self.picture, int(CANVAS - left - right) // 2, axis=1), right - left + 2 * _BEARING)
+
+    def with_dot_apart(self, pen: float) -> "Sign":
+        """A ! or ? with its stem raised. At a page's size the two parts would run together, and ! read as a stroke."""
+        _, top, _, bottom = map(int, ink_box(self.picture) or (0, 0, 0, CANVAS))
+        first = bottom - (bottom - top) // 4
+        neck = first + int(self.picture[first : max(first + 1, bottom - round(pen))].sum(axis=1).argmin())
+        stem = np.pad(self.picture[_DOT_GAP:neck], ((0, _DOT_GAP), (0, 0)))
+        return Sign(np.vstack([stem, self.picture[neck:]]), self.advance)
 
     def in_column(self, character: str) -> "Sign":
         """As it lies on the level sheet, which will be turned clockwise. Brackets and dashes turn with it."""

@@ -111,11 +111,13 @@ class LatinHand:
         """A hand that `save` stored."""
         header, arrays = HAND.read(path)
         try:
-            words = np.hsplit(arrays["words"].reshape(HEIGHT, -1), np.cumsum(header["widths"])[:-1])
-            hand = cls(words, header["gaps"], (), [Path(path).absolute()], header["labels"])
+            strip = arrays["words"].astype(np.uint8, casting="no").reshape(HEIGHT, -1)
+            words = np.hsplit(strip, np.cumsum(header["widths"])[:-1])
+            labels = [None if label is None else _plain(label) for label in header["labels"]]
+            hand = cls(words, [*map(int, header["gaps"])], (), [Path(path).absolute()], labels)
             if fit := header["fit"]:
                 hand._fits[fit["weights"]] = OwnLetters.unpack(fit, arrays)
-        except (KeyError, TypeError, ValueError) as error:
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise FontganError("{path}: damaged, or not a Latin hand file", path=path) from error
         return hand
 

@@ -16,7 +16,7 @@ from fontgan_tf.ink.sheets import to_uint8
 from fontgan_tf.ink.slant import measure_slant
 from fontgan_tf.ink.strokes import stroke_width, thicken
 from fontgan_tf.pages.latin.hand import LatinHand
-from fontgan_tf.pages.latin.line import Line
+from fontgan_tf.pages.latin.line import SpelledLine
 from fontgan_tf.pages.latin.marks import Nib, add_marks
 from fontgan_tf.pages.latin.references import TRAINED_PENS
 from fontgan_tf.pages.latin.signs import PEN_LIFT, SIGNS
@@ -75,7 +75,7 @@ class Inker:
         self.advances[PEN_LIFT] = min(max(_DIGIT_PITCH + 1.5 * self.nib.width - self.advances["0"], 1.0), space / 4)
 
     def ink(
-        self, lines: Sequence[Line], scale: float, variation: float, rng: np.random.Generator
+        self, lines: Sequence[SpelledLine], scale: float, variation: float, rng: np.random.Generator
     ) -> Iterator[np.ndarray]:
         """Each line as uint8 ink at `scale` times the generator's size. Its letters start MARGIN from the left."""
         texts = ["".join(letter.character for letter in line.letters) for line in lines]
@@ -99,7 +99,7 @@ class Inker:
         drawings = self._scribe.paint(letters, narrowed, self._style)
         return (_darken(_widen(drawing, self._stretch)) for drawing in drawings)
 
-    def _finish(self, line: Line, drawing: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    def _finish(self, line: SpelledLine, drawing: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         ink = np.pad(drawing, ((HEADROOM, FOOTROOM), (0, 0)))
         extra = self.nib.width - self._drawn.width
         if extra > _UNNOTICED:

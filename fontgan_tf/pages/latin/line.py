@@ -6,7 +6,7 @@ from fontgan_tf.pages.latin.spelling import Letter
 
 
 @dataclass
-class Line:
+class SpelledLine:
     """Letters and spaces, each with its width in the generator's pixels."""
 
     letters: list[Letter] = field(default_factory=list)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 _HANZI = "\u3400-\u4dbf\u4e00-\u9fff\U00020000-\U0003ffff"
@@ -23,6 +23,13 @@ _ASCII_NEVER_FIRST, _ASCII_NEVER_LAST = frozenset(",.;:!?)]}%"), frozenset("([{$
 _NO_BREAK = "\u00a0\u2007\u202f"
 _LONGEST_WORD = 400
 _ONE_HANZI, _LATIN_WORD = re.compile(f"[{_HANZI}]"), re.compile("[A-Za-z]+")
+_WIDE_FORMS = str.maketrans(",;:!?.", "，；：！？。")
+_ASCII_PAIRS = {re.compile('"[^"]*"'): "“”", re.compile(r"\([^()]*\)"): "（）"}
+# A point is a stop only after Chinese, and not in "文件.txt" or "...".
+_AFTER_CHINESE = f"(?<=[{_HANZI}{CLOSING}])"
+_ASCII_STOPS = re.compile(
+    rf"{_AFTER_CHINESE}(?:[,;:!?]+|\.(?![.A-Za-z0-9]))|(?<![,;:!?])[,;:!?]++(?=[{_HANZI}{OPENING}])"
+)
 
 
 class Token(NamedTuple):
@@ -48,6 +55,17 @@ def is_chinese(text: str) -> bool:
     return has_hanzi(text) and _ONE_HANZI.subn("", text)[1] >= _LATIN_WORD.subn("", text)[1]
 
 
+def widened(paragraph: str) -> str:
+    """A Chinese paragraph with the full-width marks that a hand writes for the ASCII ones typed among its hanzi.
+
+    >>> widened('他说:"比分3:2,见f(x)和图.png(附件)."')
+    '他说：“比分3:2，见f(x)和图.png（附件）。”'
+    """
+    for pair, marks in _ASCII_PAIRS.items():
+        paragraph = pair.sub(partial(_enclosed, marks), paragraph)
+    return _ASCII_STOPS.sub(lambda stops: stops[0].translate(_WIDE_FORMS), paragraph)
+
+
 def tokens(paragraph: str, symbols: str | None, chinese: bool) -> Iterator[Token]:
     """The pieces of a paragraph that stay whole. A dash or an ellipsis of two characters is one.
 
@@ -69,6 +87,10 @@ def may_break(before: str, after: str, spaced: bool) -> bool:
     if after[0] in _NEVER_FIRST or before[-1] in _NEVER_LAST:
         return False
     return spaced or not (after[0] in _ASCII_NEVER_FIRST or before[-1] in _ASCII_NEVER_LAST)
+
+
+def _enclosed(marks: str, pair: re.Match[str]) -> str:
+    return marks[0] + pair[0][1:-1] + marks[1] if has_hanzi(pair[0]) else pair[0]
 
 
 @lru_cache(maxsize=16)

@@ -45,11 +45,12 @@ class Document:
     name: str = _UNNAMED
 
     @classmethod
-    def read(cls, path: PathLike, encoding: str | None = None) -> "Document":
+    def read(cls, path: PathLike, encoding: str | None = None, reflow: bool = False) -> "Document":
         """The file at `path`: Markdown if its name ends in .md, Word's if in .docx, and plain text otherwise.
 
         Args:
             encoding: That of a text file. By default it is detected.
+            reflow: Whether to join the lines of each paragraph of a hard-wrapped text.
         """
         suffix = Path(path).suffix.lower()
         if suffix == ".docx":
@@ -57,14 +58,17 @@ class Document:
 
             return cls(*read_docx(path), str(path))
         text = read_text(path, encoding)
-        return cls.from_markdown(text, str(path)) if suffix == ".md" else cls(text, name=str(path))
+        if suffix == ".md":
+            return cls.from_markdown(text, str(path), reflow)
+        document = cls(text, name=str(path))
+        return document.reflowed() if reflow else document
 
     @classmethod
-    def from_markdown(cls, source: str, name: str = _UNNAMED) -> "Document":
-        """The text of the Markdown `source`, which messages call `name`."""
+    def from_markdown(cls, source: str, name: str = _UNNAMED, reflow: bool = False) -> "Document":
+        """The text of the Markdown `source`, which messages call `name`. `reflow` joins Chinese lines too."""
         from fontgan_tf.pages.text.markdown import read_markdown
 
-        return cls(*read_markdown(source, name), name)
+        return cls(*read_markdown(source, name, reflow), name)
 
     def reflowed(self) -> "Document":
         """A hard-wrapped plain text with each paragraph on one line. Blank and indented lines still start a new one."""

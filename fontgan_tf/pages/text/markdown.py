@@ -1,7 +1,8 @@
 """Reading Markdown: CommonMark with strike-outs and tables, and the few HTML tags that underline and align."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Sequence
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -20,45 +21,61 @@ _BLOCK_TAGS = ("center", "p", "div")
 _TAG = re.compile(r"<(?P<closing>/?)(?P<name>\w+)(?:[^>]*?align\W+(?P<align>left|center|right))?", re.IGNORECASE)
 # CommonMark wants a space beside "~~错了。~~对" and "说**“好”**", where Chinese has none. An unseen one serves.
 _MARK_BESIDE_DELIMITER = re.compile("(?<=[，。、；：！？”’）》」』…—])(?=[*~])|(?<=[*~])(?=[“‘（《「『…—])")
+_FRONT_MATTER = re.compile(r"\A---\n\w+:.*\n(?:.+\n)*?---(?:\n|\Z)")
+_CLOSING_TAG = re.compile(r"</(\w+)")
+_PRODUCT = re.compile(r"[A-Za-z0-9)]\*[A-Za-z0-9(]")
 _ZERO_WIDTH_SPACE = "\u200b"
 _NESTING, _COLUMN_GAP = "    ", "  "
 
 
-def read_markdown(source: str, name: str) -> Formatted:
-    """The text that `source` shows. What a pen cannot do, such as a link's target, is left out."""
+def read_markdown(source: str, name: str, reflow: bool) -> Formatted:
+    """The text that `source` shows. What a pen cannot do, such as a link's target, is left out.
+
+    Chinese is seldom hard-wrapped, so its single line breaks are kept unless `reflow` is asked for.
+    """
     if len(source) > MAX_CHARACTERS:
         raise FontganError(
             "{name}: Markdown may have at most {limit:,} characters; divide it", name=name, limit=MAX_CHARACTERS
         )
     # Without HTML blocks, what stands between <center> and </center> is still Markdown.
     parser = MarkdownIt("commonmark").enable(["strikethrough", "table"]).disable("html_block")
-    reader = _Reader(spaced=not is_chinese(source))
+    source, chinese = _FRONT_MATTER.sub("", source), is_chinese(source)
+    reader = _Reader(not chinese, reflow or not chinese, set(_CLOSING_TAG.findall(source.lower())))
     reader.read(parser.parse(_MARK_BESIDE_DELIMITER.sub(_ZERO_WIDTH_SPACE, source)))
     return reader.text.finish()
 
 
 class _Reader:
-    """Follows the parser's tokens. Paragraphs are `spaced` by a blank line, or else told apart by their indents."""
+    """Follows the parser's tokens.
 
-    def __init__(self, spaced: bool) -> None:
+    Args:
+        spaced: Whether paragraphs are told apart by a blank line, rather than by their indents.
+        joins: Whether the lines of a paragraph are joined.
+        closed: The HTML tags that the text closes somewhere. Another marks nothing, and is text, as in "a<b>c".
+    """
+
+    def __init__(self, spaced: bool, joins: bool, closed: set[str]) -> None:
         self.text = TextBuilder()
-        self._spaced = spaced
-        self._open: list[str] = []
+        self._spaced, self._joins, self._closed = spaced, joins, closed
+        self._open: Counter[str] = Counter()
         self._aligns: list[float | None] = []
         self._numbers: list[int | None] = []
         self._pending = ""  # the space or line breaks that go before the next text
 
-    def read(self, tokens: Iterable[Token]) -> None:
-        for token in tokens:
-            if token.nesting:
+    def read(self, tokens: Sequence[Token]) -> None:
+        signs = _multiplication_signs(tokens)
+        for place, token in enumerate(tokens):
+            if place in signs:
+                self._write(token.markup)
+            elif token.nesting:
                 self._nest(token)
             elif token.type in ("inline", "image"):
                 self.read(token.children or ())
             elif token.type == "html_inline":
                 self._html(token.content)
-            elif token.type == "softbreak":
+            elif token.type == "softbreak" and self._joins:
                 self._pending = self._pending or " "
-            elif token.type == "hardbreak":
+            elif token.type in ("softbreak", "hardbreak"):
                 self._break(1)
             elif token.type == "hr":
                 self._break(2)
@@ -87,7 +104,7 @@ class _Reader:
     def _html(self, text: str) -> None:
         tag = _TAG.match(text)
         name = tag["name"].lower() if tag else ""
-        if tag and name in _MARKS:
+        if tag and name in _MARKS.keys() & self._closed:
             self._toggle(name, opens=not tag["closing"])
         elif tag and name in _BLOCK_TAGS:
             self._break(1)
@@ -101,10 +118,7 @@ class _Reader:
             self._write(text)
 
     def _toggle(self, tag: str, opens: bool) -> None:
-        if opens:
-            self._open.append(tag)
-        elif tag in self._open:
-            self._open.remove(tag)
+        self._open += Counter({tag: 1 if opens else -1})  # which drops a tag once none is open
 
     def _break(self, newlines: int) -> None:
         self._pending = "\n" * max(newlines, self._pending.count("\n"))
@@ -120,3 +134,16 @@ class _Reader:
             self.text.add(joint(last, text[0]) if self._pending == " " else self._pending, Mark.NONE, block)
         self._pending = ""
         self.text.add(text, mark, block)
+
+
+def _multiplication_signs(tokens: Sequence[Token]) -> set[int]:
+    """The places of the stars that CommonMark takes for emphasis in "2*3*4", which would be written as 234."""
+    signs, opened = set(), []
+    for place, token in enumerate(tokens):
+        if token.type == "em_open":
+            opened.append(place)
+        elif token.type == "em_close":
+            start = opened.pop()
+            if start and _PRODUCT.match(tokens[start - 1].content[-1:] + token.markup + tokens[start + 1].content[:1]):
+                signs |= {start, place}
+    return signs

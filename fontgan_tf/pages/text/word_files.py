@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import docx
-from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml.ns import qn
 from docx.text.paragraph import Paragraph
 from docx.text.run import Run
 
@@ -17,10 +17,11 @@ from fontgan_tf.pages.text.formatting import ALIGNMENTS, Block, Formatted, Mark,
 
 MAX_UNPACKED_BYTES = 200_000_000
 
-_ALIGNMENTS = {WD_ALIGN_PARAGRAPH.CENTER: ALIGNMENTS["center"], WD_ALIGN_PARAGRAPH.RIGHT: ALIGNMENTS["right"]}
+_ALIGNMENTS = {"center": ALIGNMENTS["center"], "right": ALIGNMENTS["right"], "end": ALIGNMENTS["right"]}
 _HEADINGS = {"Title": 1} | {f"Heading {level}": level for level in range(1, 10)}
 # Word stores a text box twice, inside the paragraph that it floats over.
 _IN_THE_FLOW = "[not(ancestor::w:txbxContent or ancestor::w:moveFrom)]"
+_RUN_CONTENT = "w:t | w:tab | w:ptab | w:br | w:cr | w:noBreakHyphen"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, SyntaxError, AttributeError, RuntimeError)
 
 
@@ -46,35 +47,46 @@ def read_docx(path: PathLike) -> Formatted:
 
 
 def _pieces(file: Any) -> Iterator[tuple[str, Mark, Block]]:
-    counts: Counter[tuple[str, str]] = Counter()
+    counts: Counter[tuple[int, int]] = Counter()
     styles: dict[str | None, Any] = {}  # Looking one up goes through them all.
     for element in file.element.body.xpath(f".//w:p{_IN_THE_FLOW}"):
         paragraph = Paragraph(element, file)
         if element.style not in styles:
             styles[element.style] = paragraph.style
         style = styles[element.style]
-        label = _list_label(file, [element, style.element], counts)
-        alignment = style.paragraph_format.alignment if paragraph.alignment is None else paragraph.alignment
+        sources = [element, style.element]
+        label = _list_label(file, sources, counts)
+        # python-docx refuses the alignments "start" and "end", which LibreOffice writes.
+        alignment = _setting(sources, "w:jc")
         block = Block(_HEADINGS.get(style.name, 0), _ALIGNMENTS.get(alignment), flush=bool(label))
+        if paragraph.paragraph_format.page_break_before:
+            yield "\f", Mark.NONE, block
         yield label, Mark.NONE, block
+        end = "\n"
         for run in (Run(each, paragraph) for each in element.xpath(f".//w:r{_IN_THE_FLOW}")):
             struck = run.font.strike or run.font.double_strike
-            if not run.font.hidden:
-                yield run.text, Mark(Mark.UNDERLINE * bool(run.underline) + Mark.STRIKE * bool(struck)), block
-        yield "\f" if element.xpath(".//w:br[@w:type='page']") else "\n", Mark.NONE, block
+            if not run.font.hidden and (text := "".join(map(_text_of, run.element.xpath(_RUN_CONTENT)))):
+                yield text, Mark(Mark.UNDERLINE * bool(run.underline) + Mark.STRIKE * bool(struck)), block
+                end = "" if text.endswith("\f") else "\n"
+        yield end, Mark.NONE, block
 
 
-def _list_label(file: Any, elements: list[Any], counts: Counter[tuple[str, str]]) -> str:
+def _text_of(content: Any) -> str:
+    return "\f" if content.get(qn("w:type")) == "page" else str(content)
+
+
+def _setting(elements: list[Any], path: str) -> str:
+    """A paragraph property's value in the first of the elements that has it, or ""."""
+    return next((value for element in elements for value in element.xpath(f"w:pPr/{path}/@w:val")), "")
+
+
+def _list_label(file: Any, elements: list[Any], counts: Counter[tuple[int, int]]) -> str:
     """The bullet or number that Word would put before a paragraph, by its own properties or its style's."""
-    numbers, levels = (
-        [value for element in elements for value in element.xpath(f"w:pPr/w:numPr/w:{name}/@w:val")]
-        for name in ("numId", "ilvl")
-    )
-    if not numbers or numbers[0] == "0":
+    number, level = (int(_setting(elements, f"w:numPr/w:{name}") or 0) for name in ("numId", "ilvl"))
+    if not number:
         return ""
-    number, level = str(int(numbers[0])), str(int(levels[0]) if levels else 0)
     counts[number, level] += 1
-    counts[number, str(int(level) + 1)] = 0
+    counts[number, level + 1] = 0
     scheme = f"w:abstractNum[@w:abstractNumId=../w:num[@w:numId={number}]/w:abstractNumId/@w:val]"
     formats = file.part.numbering_part.element.xpath(f"{scheme}/w:lvl[@w:ilvl={level}]/w:numFmt/@w:val")
     return "• " if formats == ["bullet"] else f"{counts[number, level]}. "

@@ -38,7 +38,7 @@ _RUN = 4  # A text is ignored unless somewhere so many words in a row follow it 
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class WordReading:
     """What the recogniser makes of one word.
 
     Attributes:
@@ -64,7 +64,7 @@ class Reading:
         return not in_order and self.confidences.mean() > _PLAUSIBLE
 
 
-def read_words(words: Sequence[np.ndarray]) -> Iterator[Reading]:
+def read_words(words: Sequence[np.ndarray]) -> Iterator[WordReading]:
     """The reading of each (64, W) uint8 word. They should be in the order in which they were written."""
     for first in range(0, len(words), _LINE_WORDS):
         spaced = [np.pad(word[_ROWS], ((0, 0), (_SIDE_ROOM,) * 2)) for word in words[first : first + _LINE_WORDS]]
@@ -76,10 +76,10 @@ def read_words(words: Sequence[np.ndarray]) -> Iterator[Reading]:
             known[:, 0] += frames[:, BLANK]
             costs = np.log(frames.max(axis=1, keepdims=True) / np.maximum(known, 1e-12)).clip(0)
             inked = np.array([character != " " for character in found.text], bool)
-            yield Reading(unicodedata.normalize("NFKC", found.text).strip(), found.confidences[inked], costs)
+            yield WordReading(unicodedata.normalize("NFKC", found.text).strip(), found.confidences[inked], costs)
 
 
-def label_words(readings: Sequence[Reading], text: str = "") -> list[str | None]:
+def label_words(readings: Sequence[WordReading], text: str = "") -> list[str | None]:
     """The label of each word, in ASCII, or None. A copy of `PASSAGE` needs no `text`.
 
     A word of the text is taken only if the ink could be read so, and the words around it follow the text too. So
@@ -133,7 +133,7 @@ def _codes(candidates: Sequence[str]) -> np.ndarray:
     return codes
 
 
-def _evidence(reading: Reading, codes: np.ndarray) -> np.ndarray:
+def _evidence(reading: WordReading, codes: np.ndarray) -> np.ndarray:
     """How far the ink bears out each candidate, by the cheapest way to spell it over the frames, as in CTC."""
     furthest = _FURTHEST if reading.confidences.min(initial=1) > _SURE else _FURTHEST_IF_UNSURE
     lengths, evidence = np.count_nonzero(codes, axis=1), np.zeros(len(codes))

@@ -11,7 +11,7 @@ from fontgan_tf.scans.cleaning.levels import BLANK, LEAST_STROKES, pen_width, st
 from fontgan_tf.scans.cleaning.paper import Paper
 from fontgan_tf.scans.cleaning.ruling import Rules, erase_rules
 from fontgan_tf.scans.cleaning.straighten import straighten
-from fontgan_tf.scans.lines.text_lines import Word, find_lines, letter_height
+from fontgan_tf.scans.lines.text_lines import FoundWord, find_lines, letter_height
 from fontgan_tf.scans.pictures import UnusableError
 
 NO_WORDS = Message("no handwritten words were found")
@@ -25,7 +25,7 @@ _LEAST_WORDS, _TALLER = 6, 1.3
 _SURELY_UPSIDE_DOWN = -2.0
 
 
-def read_lines(paper: Paper) -> tuple[list[list[Word]], bool]:
+def read_lines(paper: Paper) -> tuple[list[list[FoundWord]], bool]:
     """The lines that have a whole word, and whether the picture is a word image rather than a page."""
     inside = paper.mask()
     darkness = paper.darkness * inside
@@ -48,12 +48,12 @@ def read_lines(paper: Paper) -> tuple[list[list[Word]], bool]:
     return lines, False
 
 
-def _word_image(darkness: np.ndarray, height: float, is_drawn: bool) -> Word:
+def _word_image(darkness: np.ndarray, height: float, is_drawn: bool) -> FoundWord:
     """All the ink as one word. Only a line right across the picture is ruling: a shorter one may cross a t."""
     across = max(_RULE_ACROSS * height, 0.9 * darkness.shape[1])
     ink = trim(_unruled_ink(darkness, across, _RULE_DOWN * height, is_drawn))
     _check_is_writing([ink])
-    return Word(PlacedInk(ink), True)
+    return FoundWord(PlacedInk(ink), True)
 
 
 def _check_is_writing(words: list[np.ndarray]) -> None:
@@ -109,16 +109,16 @@ def _unruled_ink(darkness: np.ndarray, length: float, length_down: float, is_dra
     return blobs.keep(ink, blobs.mean(on_rule) < _REST_OF_RULE)
 
 
-def _whole_lines(lines: list[list[Word]]) -> list[list[Word]]:
+def _whole_lines(lines: list[list[FoundWord]]) -> list[list[FoundWord]]:
     """The lines that have a whole word. In a tight crop, where most ink touches an edge, the fullest line is whole."""
     totals = [sum(int(word.placed.ink.sum()) for word in line) for line in lines]
     whole = sum(int(word.placed.ink.sum()) for line in lines for word in line if word.whole)
     if lines and whole < max(totals) / 2:
-        return [[Word(word.placed, True) for word in lines[int(np.argmax(totals))]]]
+        return [[FoundWord(word.placed, True) for word in lines[int(np.argmax(totals))]]]
     return [line for line in lines if any(word.whole for word in line)]
 
 
-def _uprightness(lines: list[list[Word]], height: float) -> float:
+def _uprightness(lines: list[list[FoundWord]], height: float) -> float:
     """Evidence, in about standard deviations, that a page is upright: dots sit above lines, which start at a margin."""
     above = below = 0
     for word in (word.placed for line in lines[:: 1 + len(lines) // 12] for word in line):

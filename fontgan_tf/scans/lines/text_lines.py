@@ -29,7 +29,7 @@ _WORD_GAP = (1.0, 2.4)
 
 
 @dataclass(frozen=True)
-class Word:
+class FoundWord:
     """A word on a straightened line, and whether it is whole: not cut by an edge, nor tangled with another line."""
 
     placed: PlacedInk
@@ -56,7 +56,7 @@ def _line_pitch(blobs: Blobs) -> float:
     return float(after_dip.argmax()) if after_dip.max() > _CLEAR_REPEAT else np.inf
 
 
-def find_lines(ink: np.ndarray, edge: np.ndarray) -> list[list[Word]]:
+def find_lines(ink: np.ndarray, edge: np.ndarray) -> list[list[FoundWord]]:
     """The words of each line, from the top and from the left. `edge` marks where the picture or the paper ends."""
     blobs = Blobs(ink > SOLID)
     if not blobs.count:
@@ -89,7 +89,7 @@ def find_lines(ink: np.ndarray, edge: np.ndarray) -> list[list[Word]]:
         # A mark with no letter near it is a speck, or belongs to another line.
         numbers[np.isnan(middles)] = -1
         words = (pixels[numbers == number] for number in np.unique(numbers[numbers >= 0]))
-        found.append([Word(_lift(ink, blobs, w, curve), not damaged[blobs.owners[w]].any()) for w in words])
+        found.append([FoundWord(_lift(ink, blobs, w, curve), not damaged[blobs.owners[w]].any()) for w in words])
     return found
 
 
