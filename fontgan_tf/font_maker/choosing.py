@@ -17,7 +17,7 @@ Method = Literal["auto", "strokes", "network"]
 MIN_COMPOSED_FROM = 12
 """With fewer different labelled hanzi, too few are left to compose from once some are held out."""
 _JUDGED, _FOLDS = 36, 3
-_BROADEST_PEN = 9.5  # pixels; a broader line is a brush's or a bold face's, and closes up when redrawn with a round pen
+_BROADEST_PEN = 8.5  # pixels; a broader line is a brush's or a bold face's, and closes up when redrawn with a round pen
 # Distances between shapes: 1 less the cosine of their descriptions. Printed faces of Kai's kind lie within the first of
 # Kai. Level writing whose held-out samples are foretold within the second is too regular to be anything but print.
 _LIKE_KAI, _REGULAR = 0.08, 0.105
@@ -31,7 +31,7 @@ def composer_for(hanzi: Samples, method: Method, width: float, family: str) -> "
         width, family: the samples' stroke width, and their kind as `Lettering` tells it.
     """
     written = {character: image for character, image in hanzi.labelled().items() if has_strokes(character)}
-    by_pen = width <= _BROADEST_PEN and family != "serif"
+    by_pen = width <= _BROADEST_PEN and family != "serif" and not hanzi.font
     if method == "network" or (method == "auto" and not (by_pen and len(written) >= MIN_COMPOSED_FROM)):
         return None
     if not written:

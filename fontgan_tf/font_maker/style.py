@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 MAX_COPIES = 8
 """How many written copies of a character a style keeps."""
 LEAST_EXTENT = 96
+# From one hanzi to the next in their own size, and the most that they are enlarged to set them closer.
+_USUAL_PITCH, _CLOSEST = UNITS_PER_EM / UNITS_PER_PIXEL / MEDIAN_EXTENT, 1.07
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,11 +178,12 @@ class FontStyle:
 
     @cached_property
     def em(self) -> Em:
-        """Where the hanzi go in the font. A style that draws small, as random ones may, is enlarged."""
+        """Where the hanzi go in the font. A style that draws small is enlarged, as is a hand that writes close."""
         if self.base:
             return em_of(self.base)
         extent = MEDIAN_EXTENT / Frame.fit([box for box in map(ink_box, self.source.typical) if box]).scale
-        return Em.centred(UNITS_PER_PIXEL * max(LEAST_EXTENT / extent, 1))
+        closeness = min(_USUAL_PITCH / self.habits.pitch, _CLOSEST) if self.habits else 1
+        return Em.centred(UNITS_PER_PIXEL * max(LEAST_EXTENT / extent, closeness, 1))
 
     @cached_property
     def lettering(self) -> Lettering:

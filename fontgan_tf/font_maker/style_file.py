@@ -66,6 +66,8 @@ def _fields(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray], path: P
         fields["composer"] = Composer.unpack(header["composer"], strokes)
     if habits := header.get("habits"):
         fields["habits"] = PageHabits(**habits | {"ink": tuple(habits["ink"])})
+        if not habits["pitch"] > 0:
+            raise ValueError("a value is out of range")
     return fields
 
 

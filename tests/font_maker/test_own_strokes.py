@@ -59,6 +59,7 @@ def test_print_unlabelled_writing_and_a_few_samples_stay_with_the_network():
     unlabelled, few = replace(handwriting(), labels=[None] * 25), handwriting().without(range(8, 25))
     for samples in printed, replace(printed, images=thicken(printed.images, 5)), unlabelled, few:
         assert FontStyle.from_samples(samples).composer is None
+    assert FontStyle.from_samples(replace(handwriting(), font=kai())).composer is None
     assert FontStyle.from_samples(few, method="strokes").composer
     assert FontStyle.from_samples(handwriting(), method="network").composer is None
     assert FontStyle.from_samples(handwriting(), content_font=KAI_FILE).composer is None
@@ -91,6 +92,12 @@ def test_a_written_character_whose_strokes_are_unknown_needs_no_network(no_netwo
 def test_a_font_that_a_hand_completes_lends_it_no_strokes(tmp_path, no_network):
     style = hand().with_own_glyphs(read_samples(write_font(tmp_path / "part.ttf", "我家道")))
     assert style.composer is hand().composer and preview_font(style, "我玄").composed == "玄"
+
+
+def test_a_hand_that_writes_close_fills_more_of_the_em():
+    styles = (replace(hand(), habits=replace(HABITS, pitch=pitch)) for pitch in (1.5, 0.5))
+    apart, close = (np.ptp(preview_font(style, "玄").glyphs["玄"].outline.points[:, 1]) for style in styles)
+    assert 1.02 < close / apart < 1.08
 
 
 def test_common_and_repeated_characters_have_alternates_and_a_preview_has_the_same(no_network):
