@@ -10,7 +10,7 @@ from fontgan_tf.font_maker.choosing import Method
 from fontgan_tf.font_maker.content import content_face
 from fontgan_tf.font_maker.made_font import MadeFont
 from fontgan_tf.font_maker.making import check_completion, check_coverage, make_font
-from fontgan_tf.font_maker.sources import Sources, save_contact_sheet
+from fontgan_tf.font_maker.sources import Sources, places_of, save_contact_sheet
 from fontgan_tf.font_maker.specimen import write_specimen
 from fontgan_tf.font_maker.style import FontStyle
 from fontgan_tf.font_maker.style_file import FONT_STYLE
@@ -180,8 +180,7 @@ class FontJob:
                 )
         samples = read_latin_samples(self.samples, self.progress)
         save_contact_sheet(samples, sheet, self.not_used)
-        kept = Sources(None, None, samples).without(self.drop, sheet).samples
-        font = make_latin_font(kept, name=self.name)
+        font = make_latin_font(samples.without(places_of(self.drop, samples.labels, sheet)), name=self.name)
         font.save(self.output, self.format)
         lists = {"own": font.own, "composed": font.composed, "borrowed": font.borrowed}
         with atomic_file(specimen, SPECIMEN) as partial:

@@ -48,8 +48,8 @@ def symbol_beside_composed(character: str, sample: np.ndarray, width: float) -> 
 def evenly_inked(sample: np.ndarray) -> np.ndarray:
     """A pen's writing with its faint strokes as dark as the rest, and its ragged edges smoothed."""
     ink = cv2.GaussianBlur(sample.astype(np.float32), (0, 0), _SMOOTHING)
-    ink /= np.maximum(cv2.dilate(ink, _NEARBY), _FAINTEST * ink.max() + 1)
-    return to_uint8((ink - _INKED) * (1 + 1.5 * _SMOOTHING) + 0.5)
+    darkness = ink / np.maximum(cv2.dilate(ink, _NEARBY), _FAINTEST * ink.max() + 1)
+    return to_uint8((darkness - _INKED) * (1 + 1.5 * _SMOOTHING) + 0.5)
 
 
 def stretch_between(glyphs: np.ndarray, wanted: np.ndarray) -> np.ndarray:

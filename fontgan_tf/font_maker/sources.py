@@ -51,19 +51,25 @@ class Sources:
         """Less the samples that have these numbers or labels on the contact sheet."""
         shown, fresh = self.shown(), len(self.samples or ())
         labels = shown.labels if shown else []
-        dropped = []
-        for caption in captions:
-            is_number = caption.isascii() and caption.isdigit() and 0 < int(caption) <= len(labels)
-            found = [int(caption) - 1] if is_number else [n for n, label in enumerate(labels) if label == caption]
-            if not found:
-                raise FontganError(
-                    "--drop {caption}: no sample on {sheet} has that number or label", caption=caption, sheet=sheet
-                )
-            dropped += found
+        dropped = places_of(captions, labels, sheet)
         samples = self.samples and self.samples.without(index for index in dropped if index < fresh)
         unwritten = [labels[index] or "" for index in dropped if index >= fresh]
         saved = self.saved.without_characters(unwritten) if self.saved and unwritten else self.saved
         return Sources(self.file, saved, samples)
+
+
+def places_of(captions: Sequence[str], labels: Sequence[str | None], sheet: Path) -> list[int]:
+    """The index of each sample that has one of these numbers or labels on the contact sheet."""
+    places = []
+    for caption in captions:
+        is_number = caption.isascii() and caption.isdigit() and 0 < int(caption) <= len(labels)
+        found = [int(caption) - 1] if is_number else [n for n, label in enumerate(labels) if label == caption]
+        if not found:
+            raise FontganError(
+                "--drop {caption}: no sample on {sheet} has that number or label", caption=caption, sheet=sheet
+            )
+        places += found
+    return places
 
 
 def save_contact_sheet(samples: Samples, path: Path, not_used: Callable[[str, str], None]) -> None:

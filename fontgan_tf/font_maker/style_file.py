@@ -48,7 +48,7 @@ def read_style(path: PathLike) -> dict[str, Any]:
         raise FontganError("{path}: damaged, or saved by a newer fontgan-tf", path=path) from error
 
 
-def _fields(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray], path: PathLike) -> dict[str, Any]:
+def _fields(header: Mapping[str, Any], arrays: dict[str, np.ndarray], path: PathLike) -> dict[str, Any]:
     width, family, own = float(header["width"]), header["family"], arrays["own"]
     pictures = own.dtype == np.uint8 and own.shape[1:] == (SIZE, SIZE)
     if not (pictures and 0 < width < SIZE and family in FAMILIES and (header["network"] or header["composer"])):

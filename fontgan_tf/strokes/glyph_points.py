@@ -32,7 +32,8 @@ class Edges:
     def of(cls, glyph: np.ndarray) -> "Edges":
         """The edges of a glyph that has some ink."""
         ink = (glyph > 127).view(np.uint8)
-        outline = np.concatenate(cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0])[::_EDGE_SPACING, 0]
+        contours = cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+        outline = np.concatenate(contours)[::_EDGE_SPACING, 0].astype(np.intp)
         slopes = cv2.spatialGradient(cv2.GaussianBlur(glyph, (5, 5), 1))
         normals = np.stack([slope[outline[:, 1], outline[:, 0]] for slope in slopes], axis=1).astype(np.float32)
         normals /= np.hypot(normals[:, :1], normals[:, 1:]) + 1e-3
@@ -115,7 +116,7 @@ def nearness(points: np.ndarray, others: np.ndarray, reach: float) -> np.ndarray
 
 def values_at(image: np.ndarray, places: np.ndarray) -> np.ndarray:
     """An image's values at places (rows, columns, 2) that are measured from its middle."""
-    return cv2.remap(image, places + (_MIDDLE - 0.5), None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+    return cv2.remap(image, places + (_MIDDLE - 0.5), None, cv2.INTER_LINEAR)
 
 
 def likelihoods(logs: np.ndarray) -> np.ndarray:
