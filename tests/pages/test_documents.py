@@ -5,7 +5,8 @@ import zipfile
 import docx
 import pytest
 from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_BREAK
-from docx.oxml.ns import qn
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls, qn
 
 from fontgan_tf import Document, FontganError
 from fontgan_tf.pages.text.formatting import Block, Mark
@@ -104,6 +105,14 @@ def test_libreoffices_alignments_and_page_breaks_anywhere(tmp_path):
     document = Document.read(tmp_path / "a.docx")
     assert document.text == "start\nend\n\ftwo\n\fthree"
     assert (blocks(document)["start"].align, blocks(document)["end"].align) == (None, 1)
+
+
+def test_a_word_file_of_too_many_paragraphs_is_refused_before_they_are_read(tmp_path):
+    file = docx.Document()
+    file.element.body.insert(0, parse_xml(f"<w:sdt {nsdecls('w')}>{'<w:p/>' * 100_001}</w:sdt>"))
+    file.save(tmp_path / "a.docx")
+    with pytest.raises(FontganError, match=r"a\.docx: has more than 100,000 paragraphs"):
+        Document.read(tmp_path / "a.docx")
 
 
 def test_a_bad_word_file_is_named(tmp_path):

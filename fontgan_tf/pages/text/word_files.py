@@ -16,6 +16,7 @@ from fontgan_tf.files import MAX_TEXT_BYTES, PathLike, naming_os_errors
 from fontgan_tf.pages.text.formatting import ALIGNMENTS, Block, Formatted, Mark, TextBuilder
 
 MAX_UNPACKED_BYTES = 200_000_000
+MAX_PARAGRAPHS = 100_000
 
 _ALIGNMENTS = {"center": ALIGNMENTS["center"], "right": ALIGNMENTS["right"], "end": ALIGNMENTS["right"]}
 _HEADINGS = {"Title": 1} | {f"Heading {level}": level for level in range(1, 10)}
@@ -39,7 +40,12 @@ def read_docx(path: PathLike) -> Formatted:
                     text=MAX_TEXT_BYTES // 10**6,
                     whole=MAX_UNPACKED_BYTES // 10**6,
                 )
-            for piece in _pieces(docx.Document(str(path))):
+            file = docx.Document(str(path))
+            if file.element.body.xpath("count(.//w:p)") > MAX_PARAGRAPHS:
+                raise FontganError(
+                    "{path}: has more than {limit:,} paragraphs; divide it", path=path, limit=MAX_PARAGRAPHS
+                )
+            for piece in _pieces(file):
                 text.add(*piece)
     except _DAMAGE as error:
         raise FontganError("{path}: damaged, locked with a password, or not a .docx file", path=path) from error
