@@ -9,7 +9,7 @@ from fontgan_tf.errors import FontganError
 from fontgan_tf.ink.glyph_frame import SIZE
 from fontgan_tf.strokes.contacts import Contacts
 from fontgan_tf.strokes.fitting import Fit
-from fontgan_tf.strokes.habits import Forecast, Habits
+from fontgan_tf.strokes.habits import Forecast, StrokeHabits
 from fontgan_tf.strokes.kai import POINTS, has_strokes, kai_shape
 from fontgan_tf.strokes.learning import MAX_STROKES, fit_samples, within_limit
 from fontgan_tf.strokes.wanted import most_wanted
@@ -42,7 +42,7 @@ class Composer:
             raise FontganError("composing needs a sample, with ink, of a character whose strokes are known")
         self.fits = tuple(fits[number] for number in within_limit([fit.character for fit in fits]))
         self.pen_width = min(float(np.median([fit.pen_width for fit in self.fits])), _BROADEST_PEN)
-        self._habits = Habits(self.fits)
+        self._habits = StrokeHabits(self.fits)
         self._plans: dict[str, tuple[Forecast, Contacts]] = {}
 
     @classmethod
@@ -70,7 +70,8 @@ class Composer:
                 self._plans.clear()
             forecast = self._habits.forecast(character)
             plan = self._plans[character] = forecast, Contacts.of(forecast.kai, self.pen_width)
-        return write(self._habits, *plan, self.pen_width, [ord(character), variant] if variant else None)
+        seed = [ord(character), int(variant) % 2**64] if variant else None
+        return write(self._habits, *plan, self.pen_width, seed)
 
     def draw(self, character: str, variant: int = 0, size: int = SIZE) -> np.ndarray:
         """That writing as (`size`, `size`) uint8 ink."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fontgan_tf.strokes.likeness import Traits, unlikeness
+from fontgan_tf.strokes.likeness import StrokeTraits, unlikeness
 
 # Costs, beside 1 for the unlikeness of two forms: of starting a piece, and for unlike moves and places.
 _PIECE_COST, _MOVE_COST, _PLACE_COST = 1.4, 0.8, 0.3
@@ -25,7 +25,7 @@ class Cover:
     sameness: np.ndarray
 
 
-def cheapest_cover(wanted: Traits, written: Traits, doubts: np.ndarray) -> Cover:
+def cheapest_cover(wanted: StrokeTraits, written: StrokeTraits, doubts: np.ndarray) -> Cover:
     """Viterbi's search, over all runs at once. `doubts` add to the cost of each written stroke."""
     forms, moves = unlikeness(wanted.form, written.form), unlikeness(wanted.move, written.move)
     costs = forms + _PLACE_COST * unlikeness(wanted.place, written.place) + doubts.astype(np.float32)

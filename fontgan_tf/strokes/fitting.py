@@ -7,7 +7,7 @@ import numpy as np
 from fontgan_tf.strokes.kai import kai_shape
 from fontgan_tf.strokes.lines import steps, to_pairs
 from fontgan_tf.strokes.measuring import across, doubled, find_joins, to_the_ends
-from fontgan_tf.strokes.skeleton import Skeleton
+from fontgan_tf.strokes.skeleton import InkSkeleton
 from fontgan_tf.strokes.warping import gaps, placed, warp
 
 BLANK_MISFIT = 30.0
@@ -55,10 +55,12 @@ def fit(character: str, image: np.ndarray) -> Fit:
     >>> fit("永", image).misfit < 2 < fit("国", image).misfit
     True
     """
-    return fit_skeleton(character, Skeleton.of(image))
+    return fit_skeleton(character, InkSkeleton.of(image))
 
 
-def fit_skeleton(character: str, skeleton: Skeleton, start: np.ndarray | None = None, stiffness: float = _STIFF) -> Fit:
+def fit_skeleton(
+    character: str, skeleton: InkSkeleton, start: np.ndarray | None = None, stiffness: float = _STIFF
+) -> Fit:
     """The same from a `start` other than Kai's shape, and with the `stiffness` of `warp`."""
     start = kai_shape(character) if start is None else start
     if not len(skeleton.points):

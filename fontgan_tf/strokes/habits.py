@@ -13,7 +13,7 @@ from scipy.linalg import cho_factor, cho_solve
 from fontgan_tf.strokes.fitting import Fit
 from fontgan_tf.strokes.kai import POINTS, kai_shape
 from fontgan_tf.strokes.layout import Layout
-from fontgan_tf.strokes.likeness import Likeness, Traits
+from fontgan_tf.strokes.likeness import Likeness, StrokeTraits
 from fontgan_tf.strokes.lines import travelled, turns
 
 _FLAW_SPAN = 1.2  # pixels: a stroke whose flaw is this much above the median has a doubt of 1
@@ -34,7 +34,7 @@ class Departures:
 
     Attributes:
         shifts: of their centres, in pixels.
-        forms: of their points about the centres, as shares of `Traits.size`.
+        forms: of their points about the centres, as shares of `StrokeTraits.size`.
         widths: of their ink from the pen's usual width, as shares of it.
     """
 
@@ -54,12 +54,12 @@ class Forecast:
     """
 
     kai: np.ndarray
-    traits: Traits
+    traits: StrokeTraits
     usual: Departures
     strokes: np.ndarray
 
 
-class Habits:
+class StrokeHabits:
     """What the `fits` of one writer say about any character.
 
     Attributes:
@@ -69,8 +69,8 @@ class Habits:
 
     def __init__(self, fits: Sequence[Fit]) -> None:
         shapes = [kai_shape(fit.character) for fit in fits]
-        each = list(map(Traits.of, shapes))
-        self.traits = Traits.joined(each)
+        each = list(map(StrokeTraits.of, shapes))
+        self.traits = StrokeTraits.joined(each)
         self.samples = np.repeat(np.arange(len(fits)), list(map(len, shapes)))
         self.joins = np.concatenate([fit.joins for fit in fits])
         # A stroke that took another's ink may fit well, so the rest of its sample counts too.
@@ -97,7 +97,7 @@ class Habits:
     def forecast(self, character: str) -> Forecast:
         """How the writer would most likely write `character`."""
         kai = kai_shape(character)
-        traits = Traits.of(kai)
+        traits = StrokeTraits.of(kai)
         of_forms, of_shifts = _covariances(Likeness.between(traits, self.traits))
         forms, shifts = (of_forms @ self._forms).view(np.complex64), (of_shifts @ self._shifts).view(np.complex64)
         usual = Departures(shifts[:, 0], forms[:, :POINTS], forms[:, POINTS:].real)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from fontgan_tf.strokes.fitting import Fit, fit_skeleton
-from fontgan_tf.strokes.habits import Habits
+from fontgan_tf.strokes.habits import StrokeHabits
 from fontgan_tf.strokes.kai import kai_shape
-from fontgan_tf.strokes.skeleton import Skeleton
+from fontgan_tf.strokes.skeleton import InkSkeleton
 
 MAX_STROKES = 3600
 """The most written strokes that are learnt from, which is about 400 characters. Learning grows with their cube."""
@@ -39,13 +39,13 @@ def fit_samples(characters: Sequence[str], images: Sequence[np.ndarray]) -> list
 
     Some scouts are fitted from Kai, the rest from the habits that those show, and the scouts again from the rest's.
     """
-    samples = [(characters[number], Skeleton.of(images[number])) for number in within_limit(characters)]
+    samples = [(characters[number], InkSkeleton.of(images[number])) for number in within_limit(characters)]
     samples = [(character, skeleton) for character, skeleton in samples if len(skeleton.points)]
     scouts = range(0, len(samples), max(2, -(-len(samples) // _MOST_SCOUTS)))
     fits = {number: fit_skeleton(*samples[number]) for number in scouts}
     if rest := [number for number in range(len(samples)) if number not in scouts]:
         for known, unknown in ((scouts, rest), (rest, scouts)):
-            habits = Habits([fits[number] for number in known])
+            habits = StrokeHabits([fits[number] for number in known])
             for number in unknown:
                 character, skeleton = samples[number]
                 fits[number] = fit_skeleton(character, skeleton, habits.forecast(character).strokes, _SUPPLE)

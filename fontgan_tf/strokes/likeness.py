@@ -21,7 +21,7 @@ _LEAST_LOG = np.float32(-12)  # Products of smaller likenesses would be denormal
 
 
 @dataclass(frozen=True, eq=False)
-class Traits:
+class StrokeTraits:
     """A row for each stroke of one character, or of several end to end.
 
     Attributes:
@@ -37,7 +37,7 @@ class Traits:
     size: np.ndarray
 
     @classmethod
-    def of(cls, shape: np.ndarray) -> "Traits":
+    def of(cls, shape: np.ndarray) -> "StrokeTraits":
         """`shape` is a character's `kai_shape`."""
         centres = shape.mean(axis=1, keepdims=True)
         outline = shape[:, ::4] - centres
@@ -52,7 +52,7 @@ class Traits:
         return cls(_vectors(form), _vectors(move), _vectors(place), last, size[:, 0])
 
     @classmethod
-    def joined(cls, parts: Sequence["Traits"]) -> "Traits":
+    def joined(cls, parts: Sequence["StrokeTraits"]) -> "StrokeTraits":
         """Several characters' traits, laid out for `unlikeness` to run over them quickly."""
         arrays = (np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls))
         return cls(*map(np.asfortranarray, arrays))
@@ -73,7 +73,7 @@ class Likeness:
     after: np.ndarray
 
     @classmethod
-    def between(cls, wanted: Traits, written: Traits) -> "Likeness":
+    def between(cls, wanted: StrokeTraits, written: StrokeTraits) -> "Likeness":
         """`wanted` is of one character. A character's beginning is like another's, and so is its end."""
         form, place, move = (_bell(getattr(wanted, name), getattr(written, name)) for name in ("form", "place", "move"))
         move *= ~written.last

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fontgan_tf.strokes.lines import PARALLEL, TINY, arcs, steps, travelled, unit
-from fontgan_tf.strokes.skeleton import Skeleton
+from fontgan_tf.strokes.skeleton import InkSkeleton
 
 _FAINT, _SOLID = 0.3, 0.4  # the least darkness that is ink, and that counts in full towards a stroke's length
 
@@ -20,7 +20,7 @@ _JOIN_POINTS, _LONGEST_JOIN, _APART = 14, 60, 3  # The last two are in pixels.
 _LEAST_CLEAR = 0.25  # the share of a join that must be ink of its own
 
 
-def across(shape: np.ndarray, skeleton: Skeleton) -> tuple[np.ndarray, np.ndarray]:
+def across(shape: np.ndarray, skeleton: InkSkeleton) -> tuple[np.ndarray, np.ndarray]:
     """The way from each point to the very middle of the ink, and the ink's width. Faint ink counts as narrow."""
     normals = 1j * unit(np.gradient(shape, axis=1)) * skeleton.pen_width
     ink = skeleton.darkness(shape[..., None] + normals[..., None] * _ACROSS)
@@ -39,7 +39,7 @@ def across(shape: np.ndarray, skeleton: Skeleton) -> tuple[np.ndarray, np.ndarra
     return shifts, 1 + np.einsum("spq,sq->sp", nearby, widths - 1) / weights
 
 
-def to_the_ends(shape: np.ndarray, skeleton: Skeleton) -> np.ndarray:
+def to_the_ends(shape: np.ndarray, skeleton: InkSkeleton) -> np.ndarray:
     """The strokes lengthened or shortened to where their ink stops, if it stops nearby."""
     ends = shape[:, [0, -1]]
     headings = unit(ends - shape[:, [2, -3]])
@@ -65,7 +65,7 @@ def doubled(shape: np.ndarray, pen_width: float) -> np.ndarray:
     return (beside & parallel & (stroke[:, None] != stroke)).any(axis=1).reshape(legs.shape).mean(axis=1)
 
 
-def find_joins(shape: np.ndarray, skeleton: Skeleton) -> tuple[np.ndarray, np.ndarray]:
+def find_joins(shape: np.ndarray, skeleton: InkSkeleton) -> tuple[np.ndarray, np.ndarray]:
     """`Fit.joins`, and how far each skeleton point is from them."""
     joins, distances = np.zeros(len(shape), complex), np.full(len(skeleton.points), np.inf)
     if len(shape) == 1:

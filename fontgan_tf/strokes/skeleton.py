@@ -17,7 +17,7 @@ _NEARBY = np.ones((9, 9), np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
-class Skeleton:
+class InkSkeleton:
     """The middle of the ink.
 
     Attributes:
@@ -39,7 +39,7 @@ class Skeleton:
     headings: np.ndarray
 
     @classmethod
-    def of(cls, image: np.ndarray) -> "Skeleton":
+    def of(cls, image: np.ndarray) -> "InkSkeleton":
         """`image` is a uint8 glyph."""
         plain = image.astype(np.float32) / max(image.max(), 1)
         ink = _blurred(plain, 0.7)

@@ -9,7 +9,7 @@ from scipy.linalg.lapack import sposv
 
 from fontgan_tf.ink.glyph_frame import SIZE
 from fontgan_tf.strokes.lines import TINY, at, moments, spaced, steps, unit
-from fontgan_tf.strokes.skeleton import Skeleton
+from fontgan_tf.strokes.skeleton import InkSkeleton
 
 _SPACING = 5.0  # pixels between the points that move
 _MIDDLE = SIZE / 2 * (1 + 1j)
@@ -27,7 +27,7 @@ _LEAST_SPREAD = 25  # squared pixels, so that 一 is not stretched to any height
 _LEAST_LOG = np.float32(-25)  # Smaller weights would be denormal numbers, which are slow.
 
 
-def placed(shape: np.ndarray, skeleton: Skeleton) -> np.ndarray:
+def placed(shape: np.ndarray, skeleton: InkSkeleton) -> np.ndarray:
     """The shape with the centre, width and height of the ink."""
     centre, variances = moments(shape)
     goal = np.average(skeleton.points, weights=skeleton.lengths)
@@ -37,7 +37,7 @@ def placed(shape: np.ndarray, skeleton: Skeleton) -> np.ndarray:
     return goal + (shape - centre).real * across + 1j * (shape - centre).imag * down
 
 
-def warp(shape: np.ndarray, skeleton: Skeleton, stiffness: float) -> np.ndarray:
+def warp(shape: np.ndarray, skeleton: InkSkeleton, stiffness: float) -> np.ndarray:
     """The (strokes, points) shape on the skeleton. At a `stiffness` of 1 it follows the ink closely."""
     stroke, places = spaced(shape, _SPACING, least=3)
     start = at(shape, places)
@@ -69,7 +69,7 @@ def warp(shape: np.ndarray, skeleton: Skeleton, stiffness: float) -> np.ndarray:
     return shape + np.interp(np.arange(shape.size), places, moved - start).reshape(shape.shape)
 
 
-def gaps(shape: np.ndarray, skeleton: Skeleton) -> tuple[np.ndarray, np.ndarray]:
+def gaps(shape: np.ndarray, skeleton: InkSkeleton) -> tuple[np.ndarray, np.ndarray]:
     """How far each stroke lies from ink that runs its way, and how far each skeleton point lies from each stroke."""
     stroke, places = spaced(shape, _SPACING / 2, least=3)
     legs = steps(shape)

@@ -7,7 +7,7 @@ import numpy as np
 from fontgan_tf.ink.glyph_frame import SIZE
 from fontgan_tf.strokes.contacts import Contacts
 from fontgan_tf.strokes.covers import Cover, cheapest_cover
-from fontgan_tf.strokes.habits import Departures, Forecast, Habits
+from fontgan_tf.strokes.habits import Departures, Forecast, StrokeHabits
 from fontgan_tf.strokes.kai import POINTS
 from fontgan_tf.strokes.lines import arcs, steps, to_pairs
 from fontgan_tf.strokes.pen import draw_lines
@@ -71,7 +71,9 @@ class Writing:
         return ways.view(float).clip(_MARGIN, SIZE - _MARGIN).view(complex)
 
 
-def write(habits: Habits, forecast: Forecast, contacts: Contacts, pen_width: float, seed: list[int] | None) -> Writing:
+def write(
+    habits: StrokeHabits, forecast: Forecast, contacts: Contacts, pen_width: float, seed: list[int] | None
+) -> Writing:
     """With no `seed`, from the cheapest cover. With one, chance favours some samples and the strokes stray."""
     strokes, doubts = forecast.strokes, habits.doubts
     if seed:
@@ -88,7 +90,7 @@ def write(habits: Habits, forecast: Forecast, contacts: Contacts, pen_width: flo
     return Writing(strokes, widths, _joins(habits, cover, strokes, pen_width))
 
 
-def _joins(habits: Habits, cover: Cover, strokes: np.ndarray, pen_width: float) -> np.ndarray:
+def _joins(habits: StrokeHabits, cover: Cover, strokes: np.ndarray, pen_width: float) -> np.ndarray:
     """The pieces' joins, less any that would pass for a stray stroke or would double one."""
     sure = cover.sameness / (1 + habits.doubts[cover.strokes]) > _SURE_OF_JOIN
     joins = habits.joins[cover.strokes] * cover.goes_on

@@ -20,7 +20,7 @@ from fontgan_tf.strokes.composer import Composer
 from fontgan_tf.strokes.contacts import Contacts
 from fontgan_tf.strokes.covers import cheapest_cover
 from fontgan_tf.strokes.kai import kai_shape
-from fontgan_tf.strokes.likeness import Traits
+from fontgan_tf.strokes.likeness import StrokeTraits
 
 WRITTEN, UNSEEN = "永我家道事起看想得没花明数说经员部分理利族情府出", "作外物委河近周派突阿香草"
 WRITERS = [PenWriter(seed) for seed in range(5)]
@@ -58,7 +58,7 @@ def test_any_glyph_has_kais_strokes_inside_the_frame_and_no_other_ink(composer, 
 
 def test_variants_repeat_exactly_and_differ_from_each_other_even_from_one_sample(composer):
     for hand in (composer, composer_of(WRITERS[1], "永")):
-        glyphs = [hand.draw("的", variant) > 127 for variant in range(5)]
+        glyphs = [hand.draw("的", variant) > 127 for variant in (*range(5), -1)]
         np.testing.assert_array_equal(hand.draw("的", 3) > 127, glyphs[3])
         assert min((one ^ other).sum() / one.sum() for one, other in combinations(glyphs, 2)) > 0.15
 
@@ -69,8 +69,8 @@ def test_a_larger_picture_is_the_same_glyph(composer):
 
 
 def cover_of(character, written, doubts=0):
-    traits = Traits.joined([Traits.of(kai_shape(each)) for each in written])
-    return cheapest_cover(Traits.of(kai_shape(character)), traits, np.zeros(len(traits.size)) + doubts).strokes
+    traits = StrokeTraits.joined([StrokeTraits.of(kai_shape(each)) for each in written])
+    return cheapest_cover(StrokeTraits.of(kai_shape(character)), traits, np.zeros(len(traits.size)) + doubts).strokes
 
 
 def test_a_cover_takes_whole_components_and_avoids_doubtful_ones():
