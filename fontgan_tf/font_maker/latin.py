@@ -11,11 +11,12 @@ from fontgan_tf.font_maker.latin_letters import Zones, written_letters
 from fontgan_tf.font_maker.latin_samples import TEMPLATE_ADVICE
 from fontgan_tf.font_maker.latin_samples import read_latin_samples as read_latin_samples
 from fontgan_tf.font_maker.samples import Samples
+from fontgan_tf.fonts.drawing import leaning
 from fontgan_tf.fonts.font import Font
 from fontgan_tf.fonts.forms import MAX_ALTERNATES, is_latin
 from fontgan_tf.fonts.glyph import Glyph
-from fontgan_tf.fonts.latin.accents import Pen
-from fontgan_tf.fonts.latin.composing import compose, recipe
+from fontgan_tf.fonts.latin.accents import LetterPen
+from fontgan_tf.fonts.latin.composing import assembly, compose
 from fontgan_tf.fonts.latin.faces import BORROWED_TERMS, LatinFace, borrow, nearest_face
 from fontgan_tf.fonts.latin.spacing import spaced, word_space
 from fontgan_tf.fonts.tables import checked_name
@@ -65,20 +66,20 @@ def make_latin_font(samples: Samples, *, name: str | None = None) -> LatinFont:
     name = None if name is None else checked_name(name)
     forms, pen, zones = _written(samples)
     own = "".join(forms)
-    recipes = {each: found for each in CHARACTERS if each not in forms and (found := recipe(each))}
+    assemblies = {each: found for each in CHARACTERS if each not in forms and (found := assembly(each))}
     face = nearest_face("hand", pen.width)
-    borrowed = "".join(each for each in CHARACTERS if each not in forms and each not in recipes)
+    borrowed = "".join(each for each in CHARACTERS if each not in forms and each not in assemblies)
     forms |= _borrowed(borrowed, face, pen, zones)
 
     orders = [
         (character, (found, [forms[part][turn % len(forms[part])] for part in found.parts]))
-        for character, found in recipes.items()
+        for character, found in assemblies.items()
         for turn in range(max((len(forms[part]) for part in found.parts), default=1))
     ]
     for (character, _), outline in zip(orders, compose([order for _, order in orders], pen), strict=True):
         forms.setdefault(character, []).append(outline)
 
-    font = LatinFont({}, name, own=own, composed="".join(recipes), borrowed=borrowed)
+    font = LatinFont({}, name, own=own, composed="".join(assemblies), borrowed=borrowed)
     characters = [character for character, outlines in forms.items() for _ in outlines]
     outlines = [outline for copies in forms.values() for outline in copies]
     for character, glyph in zip(characters, spaced(characters, outlines, pen.x_height, pen.slant), strict=True):
@@ -92,7 +93,7 @@ def make_latin_font(samples: Samples, *, name: str | None = None) -> LatinFont:
     return font
 
 
-def _written(samples: Samples) -> tuple[Copies, Pen, Zones]:
+def _written(samples: Samples) -> tuple[Copies, LetterPen, Zones]:
     """The outlines of the first few copies of each Latin character."""
     kept: dict[str, list[np.ndarray]] = {}
     for label, image in zip(samples.labels, samples.images, strict=True):
@@ -112,12 +113,14 @@ def _written(samples: Samples) -> tuple[Copies, Pen, Zones]:
     return forms, pen, zones
 
 
-def _borrowed(characters: Iterable[str], face: LatinFace, pen: Pen, zones: Zones) -> Copies:
+def _borrowed(characters: Iterable[str], face: LatinFace, pen: LetterPen, zones: Zones) -> Copies:
     """A handwriting face's characters with the hand's weight and slant, and its small letters in the hand's zones."""
     forms = {}
     for loan, outline in borrow([face.lend(each, pen.width) for each in characters], slant=0).items():
         x, y = outline.points.T
         if loan.character.islower():
             x, y = x * np.sqrt(zones.x_height / Zones.of_face(face).x_height), zones.from_face(face, y)
-        forms[loan.character] = [Outline(np.stack([x - pen.slant * y, y], axis=1), outline.on_curve, outline.sizes)]
+        forms[loan.character] = [
+            leaning(Outline(np.stack([x, y], axis=1), outline.on_curve, outline.sizes), pen.slant, 0)
+        ]
     return forms

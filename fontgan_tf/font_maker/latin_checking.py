@@ -28,16 +28,18 @@ def spoilt_copies(labels: Sequence[str], inks: Sequence[np.ndarray]) -> dict[int
     for label, indices in copies.items():
         if len(indices) < 2 or not label.isalnum():
             continue
-        likeness = shapes[indices] @ shapes.T
-        likeness[range(len(indices)), indices] = -1
-        to_own = likeness[:, indices].max(axis=1)
-        likeness[:, indices + copies.get(label.swapcase(), [])] = -1
-        for index, own, others in zip(indices, to_own, likeness, strict=True):
+        for index in indices:
             if lengths[index] > _CROSSED_OUT * np.median(lengths[[each for each in indices if each != index]]):
                 faults[index] = Message(
                     "has far more ink than the other copies of {label}, as if crossed out", label=label
                 )
-            elif own + _CLEARLY < min(others.max(), to_own.max()):
+        left = [index for index in indices if index not in faults]  # A scribble is no witness against a sound copy.
+        likeness = shapes[left] @ shapes.T
+        likeness[range(len(left)), left] = -1
+        to_own = likeness[:, left].max(axis=1)
+        likeness[:, indices + copies.get(label.swapcase(), [])] = -1
+        for index, own, others in zip(left, to_own, likeness, strict=True):
+            if own + _CLEARLY < min(others.max(), to_own.max()):
                 faults[index] = Message(
                     "looks more like your {other} than the other copies of {label}",
                     other=labels[others.argmax()],

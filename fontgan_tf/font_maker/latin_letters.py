@@ -11,9 +11,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fontgan_tf.fonts.drawing import Drawing, traced
-from fontgan_tf.fonts.latin.accents import Pen
-from fontgan_tf.fonts.latin.composing import recipe
+from fontgan_tf.fonts.drawing import Bitmap, traced
+from fontgan_tf.fonts.latin.accents import LetterPen
+from fontgan_tf.fonts.latin.composing import assembly
 from fontgan_tf.fonts.latin.faces import LatinFace, plain_face
 from fontgan_tf.fonts.latin.spacing import CAP_HEIGHT, SHORT_LETTERS
 from fontgan_tf.ink.glyph_frame import ink_box
@@ -56,18 +56,18 @@ class Zones:
         return np.interp(y, theirs, ours)
 
 
-def written_letters(labels: Sequence[str], images: np.ndarray) -> tuple[list[Outline], Pen, Zones]:
+def written_letters(labels: Sequence[str], images: np.ndarray) -> tuple[list[Outline], LetterPen, Zones]:
     """The outline of each uint8 ink image, none of them blank, and the hand's pen and zones."""
     sizes = np.array([np.subtract(box[2:], box[:2]) for box in map(ink_box, images) if box], float)
     scale, zones = _measure(labels, sizes[:, 1])
     rooms = [_room(label, zones) for label in labels]
     scales = map(_scale, labels, sizes, rooms, [scale] * len(labels))
-    drawings = list(map(Drawing.of_picture, images, scales))
-    weight = max(float(np.median([drawing.weight for drawing in drawings])), MIN_WEIGHT)
-    outlines = traced([drawing.at_weight(weight, _WEIGHT_SLACK) for drawing in drawings])
+    bitmaps = list(map(Bitmap.of_picture, images, scales))
+    weight = max(float(np.median([bitmap.weight for bitmap in bitmaps])), MIN_WEIGHT)
+    outlines = traced([bitmap.at_weight(weight, _WEIGHT_SLACK) for bitmap in bitmaps])
     placed = [_placed(*each) if each[1] else each[1] for each in zip(labels, outlines, rooms, strict=True)]
-    stemmed = [drawing.ink for label, drawing in zip(labels, drawings, strict=True) if label in _STEMMED]
-    return placed, Pen(weight, _slant(stemmed), zones.x_height), zones
+    stemmed = [bitmap.ink for label, bitmap in zip(labels, bitmaps, strict=True) if label in _STEMMED]
+    return placed, LetterPen(weight, _slant(stemmed), zones.x_height), zones
 
 
 def _measure(labels: Sequence[str], heights: np.ndarray) -> tuple[float | None, Zones]:
@@ -89,7 +89,7 @@ def _measure(labels: Sequence[str], heights: np.ndarray) -> tuple[float | None, 
 
 def _room(label: str, zones: Zones) -> np.ndarray:
     """The box that the character would fill in these zones. One that the plain face lacks is sized like a letter."""
-    face, made = plain_face(), recipe(label)
+    face, made = plain_face(), assembly(label)
     if not face.has(label):
         marks = unicodedata.normalize("NFD", label)[1:]
         above = any(unicodedata.combining(mark) == unicodedata.combining("\u0301") for mark in marks)

@@ -23,14 +23,14 @@ _MAX_THINNING = 0.3
 
 
 @dataclass(frozen=True, eq=False)
-class Drawing:
+class Bitmap:
     """A uint8 ink image at `UNITS_PER_PIXEL`, and where its top left corner lies."""
 
     ink: np.ndarray
     corner: np.ndarray
 
     @classmethod
-    def of_outline(cls, outline: Outline) -> "Drawing":
+    def of_outline(cls, outline: Outline) -> "Bitmap":
         """The ink of an outline, whose contours may overlap."""
         corner, far = bounding_box(outline) / UNITS_PER_PIXEL + [[-_MARGIN], [_MARGIN]]
         width, height = np.ceil(far - corner).astype(int)
@@ -38,7 +38,7 @@ class Drawing:
         return cls(ink, corner * UNITS_PER_PIXEL)
 
     @classmethod
-    def of_picture(cls, picture: np.ndarray, scale: float) -> "Drawing":
+    def of_picture(cls, picture: np.ndarray, scale: float) -> "Bitmap":
         """An ink image that is not blank, at `scale` units to each of its pixels."""
         left, top, right, bottom = ink_box(picture) or (0, 0, 1, 1)
         crop = Image.fromarray(picture).crop((left - _MARGIN, top - _MARGIN, right + _MARGIN, bottom + _MARGIN))
@@ -50,28 +50,28 @@ class Drawing:
         """The mean width of its strokes."""
         return stroke_width(self.ink) * UNITS_PER_PIXEL
 
-    def thickened(self, change: float) -> "Drawing":
+    def thickened(self, change: float) -> "Bitmap":
         """With its strokes wider by `change`, which may be negative."""
         room = int(max(change, 0) / UNITS_PER_PIXEL / 2) + 1
-        return Drawing(thicken(np.pad(self.ink, room), change / UNITS_PER_PIXEL), self.corner - room * UNITS_PER_PIXEL)
+        return Bitmap(thicken(np.pad(self.ink, room), change / UNITS_PER_PIXEL), self.corner - room * UNITS_PER_PIXEL)
 
-    def at_weight(self, weight: float, slack: float = 0) -> "Drawing":
+    def at_weight(self, weight: float, slack: float = 0) -> "Bitmap":
         """With its strokes brought to within the share `slack` of `weight`, as far as they safely can be."""
         now = self.weight
         change = np.clip(now, weight * (1 - slack), weight * (1 + slack)) - now
         return self.thickened(max(change, -min(now * _MAX_THINNING, weight / 2)))
 
 
-def traced(drawings: Sequence[Drawing]) -> list[Outline]:
+def traced(bitmaps: Sequence[Bitmap]) -> list[Outline]:
     """Their outlines. Tracing them together takes a fraction as long as one by one."""
-    outlines = trace_outlines([drawing.ink for drawing in drawings], _TOLERANCE, grid=1 / UNITS_PER_PIXEL)
-    corners = (np.rint(drawing.corner) for drawing in drawings)
+    outlines = trace_outlines([bitmap.ink for bitmap in bitmaps], _TOLERANCE, grid=1 / UNITS_PER_PIXEL)
+    corners = (np.rint(bitmap.corner) for bitmap in bitmaps)
     return [outline.placed(UNITS_PER_PIXEL, corner) for outline, corner in zip(outlines, corners, strict=True)]
 
 
 def merged(outlines: Iterable[Outline]) -> list[Outline]:
     """The outlines with their overlaps removed."""
-    return traced([Drawing.of_outline(outline) for outline in outlines])
+    return traced([Bitmap.of_outline(outline) for outline in outlines])
 
 
 def pen_strokes(paths: Iterable[np.ndarray], width: float, end_width: float | None = None) -> Outline:

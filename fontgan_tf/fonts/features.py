@@ -14,10 +14,11 @@ from fontgan_tf.fonts.latin.kerning import Kerning
 
 REACH = 12
 """A character takes its next form if it occurs among this many glyphs before it."""
+MAX_ROTATING = 1000
+"""The most characters with alternates. The table's 16-bit offsets reach the rules that they share from no more."""
 _SCRIPTS = "DFLT", "hani", "latn"
 _FALLBACK_SCRIPTS = {"DFLT", "dflt", "latn"}  # where engines look if a font lacks the text's script
 _NO_REQUIRED_FEATURE = 0xFFFF
-_ROTATIONS_IN_A_LOOKUP = 400  # so that its 16-bit offsets reach them all
 
 
 def has_vertical_forms(font: TTFont) -> bool:
@@ -41,12 +42,15 @@ def add_forms_between(font: TTFont, forms: Mapping[str, str], neighbours: Collec
     _enable(font, "GSUB", "calt", [_add_lookup(font, "GSUB", [rule])])
 
 
-def add_vertical_forms_apart(font: TTFont, forms: Mapping[str, str], neighbours: Collection[str]) -> None:
-    """In vertical text, each glyph gives way to its form unless it has one of the `neighbours` on either side."""
-    own, around = (builder.buildCoverage(each, font.getReverseGlyphMap()) for each in (forms, neighbours))
+def add_sideways_quotes(font: TTFont, forms: Mapping[str, str], upright: Collection[str]) -> None:
+    """In a column, the two quotes of `forms`, opening then closing, take them unless they enclose `upright` text."""
+    opening, closing, both, within = (
+        builder.buildCoverage(each, font.getReverseGlyphMap())
+        for each in (*([quote] for quote in forms), forms, upright)
+    )
     # The first rule that matches ends the search, even if it does nothing.
-    rules = [_chain([around], own, [], []), _chain([], own, [around], [])]
-    rules.append(_chain([], own, [], _calling(_add_swap(font, forms))))
+    rules = [_chain([], opening, [within], []), _chain([within], closing, [], [])]
+    rules.append(_chain([], both, [], _calling(_add_swap(font, forms))))
     _enable(font, "GSUB", "vert", [_add_lookup(font, "GSUB", rules)])
 
 
@@ -77,10 +81,9 @@ def add_rotation(font: TTFont, alternates: Mapping[str, Sequence[str]]) -> None:
                 ChainSubClassSet=[None, _table("ChainSubClassSet", ChainSubClassRule=rules[: len(forms) * REACH])],
             )
         )
-    starts = range(0, len(subtables), _ROTATIONS_IN_A_LOOKUP)
-    lookups = [_add_lookup(font, "GSUB", subtables[start : start + _ROTATIONS_IN_A_LOOKUP]) for start in starts]
+    lookup = _add_lookup(font, "GSUB", subtables)
     for feature in "calt", "vert":  # Engines leave calt off in vertical text.
-        _enable(font, "GSUB", feature, lookups)
+        _enable(font, "GSUB", feature, [lookup])
 
 
 def add_kerning(font: TTFont, kerning: Kerning) -> None:

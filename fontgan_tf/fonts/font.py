@@ -40,7 +40,9 @@ class Font:
     base: Face | None = None
     """The font that the glyphs complete, in whose units they are."""
     alternates: dict[str, list[Glyph]] = field(default_factory=dict, kw_only=True)
-    """Up to four more forms of a character, which it takes in turn where it recurs within a dozen glyphs."""
+    """Up to four more forms of a character, which it takes in turn where it recurs within a dozen glyphs.
+
+    Only the 1,000 commonest characters that have any keep them in a font file."""
 
     def english_name(self, default_name: str = DEFAULT_NAME) -> str | None:
         """What a font that is given a Chinese name is listed as on systems in other languages; None for any other."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fontTools.ttLib import TTFont
 
 from fontgan_tf.fonts import features
+from fontgan_tf.fonts.face import HANZI, commonest_hanzi
 from fontgan_tf.fonts.glyph import UNITS_PER_EM, Glyph
 from fontgan_tf.fonts.latin.kerning import kern
 from fontgan_tf.fonts.latin.spacing import CAP_HEIGHT, spaced, x_height
@@ -14,7 +15,7 @@ from fontgan_tf.fonts.vertical import presentation_forms, turned, vertical_forms
 MAX_ALTERNATES = 4
 """Of one character. Any more are left out."""
 _QUOTES, _QUOTE_TOP = "‘’“”", CAP_HEIGHT + 30
-_APOSTROPHE, _LAST_LETTER = "’", "\u024f"
+_SINGLE_QUOTES, _LAST_LETTER = "‘’", "\u024f"
 _VERTICAL, _NARROW, _SIDEWAYS, _ALTERNATE = "vert", "narrow", "sideways", "alt"
 _LATIN = range(0x21, 0x2B0), range(0x1E00, 0x1F00), range(0x2010, 0x2213)
 
@@ -37,10 +38,11 @@ class Forms:
         forms = {(mark, _VERTICAL): glyph for mark, glyph in vertical_forms(glyphs, units).items()}
         if is_new:  # Someone else's font may be of fixed pitch.
             forms |= {(quote, _NARROW): glyph for quote, glyph in _narrow_quotes(glyphs).items()}
-        if (narrow := forms.get((_APOSTROPHE, _NARROW))) and (_APOSTROPHE, _VERTICAL) in forms:
-            forms[_APOSTROPHE, _SIDEWAYS] = turned(Glyph(narrow.outline, units), units)
-        for character in glyphs:
-            for number, glyph in enumerate(alternates.get(character, ())[:MAX_ALTERNATES], 1):
+        if all((quote, kind) in forms for quote in _SINGLE_QUOTES for kind in (_NARROW, _VERTICAL)):
+            for quote in _SINGLE_QUOTES:
+                forms[quote, _SIDEWAYS] = turned(Glyph(forms[quote, _NARROW].outline, units), units)
+        for character in _rotating([each for each in glyphs if alternates.get(each)]):
+            for number, glyph in enumerate(alternates[character][:MAX_ALTERNATES], 1):
                 forms[character, f"{_ALTERNATE}{number}"] = glyph
         return cls(forms)
 
@@ -53,11 +55,13 @@ class Forms:
         if not self.glyphs:
             return
         implied = {} if features.has_vertical_forms(font) else presentation_forms(mapped)
-        if sideways := names.get((_APOSTROPHE, _SIDEWAYS)):
-            # Engines lay the letters of "Don’t" on their side, and shape the apostrophe as an upright run of its own.
-            upright = [name for each, name in mapped.items() if each > _LAST_LETTER]
-            features.add_vertical_forms_apart(font, swaps(_SIDEWAYS), upright)
-            font["vmtx"][sideways] = self.glyphs[_APOSTROPHE, _NARROW].advance, font["vmtx"][sideways][1]
+        if sideways := swaps(_SIDEWAYS):
+            # Browsers lay the letters of "Don’t" on their side, and shape the apostrophe as an upright run of its own.
+            upright = [".notdef", *(name for each, name in mapped.items() if each > _LAST_LETTER)]
+            features.add_sideways_quotes(font, sideways, upright)
+            for quote in _SINGLE_QUOTES:
+                name = names[quote, _SIDEWAYS]
+                font["vmtx"][name] = self.glyphs[quote, _NARROW].advance, font["vmtx"][name][1]
         features.add_vertical_forms(font, implied | swaps(_VERTICAL))
         features.add_forms_between(
             font, swaps(_NARROW), [name for each, name in mapped.items() if each <= _LAST_LETTER]
@@ -86,6 +90,13 @@ def add_kerning(font: TTFont, glyphs: Mapping[Key, Glyph], names: Mapping[Key, s
         height = x_height({character: glyph for (character, _), glyph in kerned.items()})
         characters = {names[key]: key[0] for key in kerned}
         features.add_kerning(font, kern(dict(zip(characters, kerned.values(), strict=True)), characters, height))
+
+
+def _rotating(characters: list[str]) -> list[str]:
+    """As many of the characters as may have alternates, in order. The rarest hanzi go without."""
+    ranks = {each: rank for rank, each in enumerate(commonest_hanzi())}
+    by_use = sorted(characters, key=lambda each: ranks.get(each, len(ranks)) if HANZI.match(each) else -1)
+    return sorted(by_use[: features.MAX_ROTATING])
 
 
 def _narrow_quotes(glyphs: Mapping[str, Glyph]) -> dict[str, Glyph]:

@@ -8,13 +8,13 @@ from fontgan_tf.fonts.drawing import merged, pen_strokes
 from fontgan_tf.fonts.glyph import EM_MIDDLE, UNITS_PER_EM
 from fontgan_tf.ink.outline import Outline
 
-Path = list[tuple[float, float]]
+PenPath = list[tuple[float, float]]
 
 # Paths in font units, with y pointing up. Closing marks are the opening ones turned half round.
 _CLOSING = {"》": "《", "〉": "〈", "」": "「", "』": "『", "】": "【", "〕": "〔", "〗": "〖"}
-_LENS: Path = [(930 - 170 * (1 - up**2), 380 + 420 * up) for up in np.linspace(1, -1, 16)]
-_LENTICULAR: Path = [(630, 800), *_LENS, (630, -40), (630, 800)]
-_STROKES: dict[str, list[Path]] = {
+_LENS: PenPath = [(930 - 170 * (1 - up**2), 380 + 420 * up) for up in np.linspace(1, -1, 16)]
+_LENTICULAR: PenPath = [(630, 800), *_LENS, (630, -40), (630, 800)]
+_STROKES: dict[str, list[PenPath]] = {
     "《": [[(700, 790), (470, 380), (700, -30)], [(910, 790), (680, 380), (910, -30)]],
     "〈": [[(880, 790), (620, 380), (880, -30)]],
     "「": [[(920, 800), (650, 800), (650, 220)]],
@@ -54,5 +54,5 @@ def _strokes(mark: str, pen: float) -> Outline:
     return Outline.combine([strokes, _filled(_LENTICULAR)]) if mark == "【" else strokes
 
 
-def _filled(clockwise: Path) -> Outline:
+def _filled(clockwise: PenPath) -> Outline:
     return Outline(np.array(clockwise) * _DOWN, np.ones(len(clockwise), bool), np.array([len(clockwise)]))

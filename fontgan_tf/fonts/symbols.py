@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from fontgan_tf.fonts.drawing import Drawing, bounding_box, traced
+from fontgan_tf.fonts.drawing import Bitmap, bounding_box, traced
 from fontgan_tf.fonts.glyph import EM_MIDDLE, EM_TOP, UNITS_PER_EM, Glyph
-from fontgan_tf.fonts.latin.accents import Pen
-from fontgan_tf.fonts.latin.composing import Recipe, compose, recipe
+from fontgan_tf.fonts.latin.accents import LetterPen
+from fontgan_tf.fonts.latin.composing import Assembly, assembly, compose
 from fontgan_tf.fonts.latin.faces import FAMILIES as FAMILIES
 from fontgan_tf.fonts.latin.faces import Loan, borrow, nearest_face, plain_face
 from fontgan_tf.fonts.latin.spacing import spaced, word_space
@@ -54,9 +54,9 @@ class Symbols:
     def draw(self, characters: Iterable[str], own: Mapping[str, np.ndarray] | None = None) -> dict[str, Glyph]:
         """Those of the characters that can be drawn. `own` has the user's ink for some, to be used instead."""
         wanted, own = list(characters), own or {}
-        recipes = {each: found for each in wanted if (found := self._recipe(each, own))}
-        parts = "".join(found.parts for found in recipes.values())
-        needed = list(dict.fromkeys([*(each for each in wanted if each not in recipes), *parts]))
+        assemblies = {each: found for each in wanted if (found := self._assembly(each, own))}
+        parts = "".join(found.parts for found in assemblies.values())
+        needed = list(dict.fromkeys([*(each for each in wanted if each not in assemblies), *parts]))
 
         loans = {each: loan for each in needed if (loan := self._loan(each))}
         borrowed = borrow(loans.values(), self.lettering.slant)
@@ -67,13 +67,13 @@ class Symbols:
 
         is_hand = self.lettering.family == "hand"
         x_height = -(plain_face() if "x" in own else self._face).box("x")[0, 1]
-        pen = Pen(self.lettering.weight, self.lettering.slant, x_height)
-        orders = [(found, [outlines[part] for part in found.parts]) for found in recipes.values()]
-        outlines |= zip(recipes, compose(orders, pen), strict=True)
+        pen = LetterPen(self.lettering.weight, self.lettering.slant, x_height)
+        orders = [(found, [outlines[part] for part in found.parts]) for found in assemblies.values()]
+        outlines |= zip(assemblies, compose(orders, pen), strict=True)
 
         # A printed face keeps its own side bearings.
         narrow = [each for each in outlines if each not in _WIDE_FORMS and each not in MARKS]
-        unspaced = [each for each in narrow if is_hand or each in written or each in recipes]
+        unspaced = [each for each in narrow if is_hand or each in written or each in assemblies]
         advances = {each: loans[each].advance for each in narrow if each in loans}
         space = word_space(x_height) if is_hand else self._face.advance(" ")
         advances |= dict.fromkeys(SPACES[:2], space)
@@ -86,11 +86,11 @@ class Symbols:
 
     def reweighted(self, outline: Outline) -> Outline:
         """An outline in font units with its strokes brought towards the weight of the hanzi."""
-        return traced([Drawing.of_outline(outline).at_weight(self.lettering.weight)])[0] if outline else outline
+        return traced([Bitmap.of_outline(outline).at_weight(self.lettering.weight)])[0] if outline else outline
 
-    def _recipe(self, character: str, own: Mapping[str, np.ndarray]) -> Recipe | None:
+    def _assembly(self, character: str, own: Mapping[str, np.ndarray]) -> Assembly | None:
         """How to compose a character that the face lacks, or that should match other letters better than the face's."""
-        found = None if character in own or character in _WIDE_FORMS or character in MARKS else recipe(character)
+        found = None if character in own or character in _WIDE_FORMS or character in MARKS else assembly(character)
         if not found or not self._face.has(character):
             return found
         # The hands lack the tones of pinyin, so all their accents are composed alike.
@@ -106,7 +106,7 @@ class Symbols:
 
     def _written(self, borrowed: Mapping[str, Outline], own: Mapping[str, np.ndarray]) -> dict[str, Outline]:
         """The user's own letters and marks, at the size and place of the borrowed ones and the weight of the hanzi."""
-        drawings, rooms = {}, {}
+        bitmaps, rooms = {}, {}
         for character, outline in borrowed.items():
             letter = _WIDE_FORMS.get(character, character) if character.isalnum() else character
             ink = own.get(character, own.get(letter))
@@ -118,10 +118,10 @@ class Symbols:
             (width, height), (across, down) = np.subtract(box[2:], box[:2]), room[1] - room[0]
             # Height decides, unless the mark is flat or would come out much too wide.
             scale = across / width if across > 2 * down else min(down / height, max(across, down) * 1.3 / width)
-            drawings[character] = Drawing.of_picture(ink, scale).at_weight(self.lettering.weight)
+            bitmaps[character] = Bitmap.of_picture(ink, scale).at_weight(self.lettering.weight)
         return {
             character: outline.placed(offset=np.rint((rooms[character] - bounding_box(outline)).mean(axis=0)))
-            for character, outline in zip(drawings, traced(list(drawings.values())), strict=True)
+            for character, outline in zip(bitmaps, traced(list(bitmaps.values())), strict=True)
             if outline
         }
 

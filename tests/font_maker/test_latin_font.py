@@ -19,8 +19,9 @@ from scipy import ndimage, spatial
 
 from fontgan_tf import FontganError
 from fontgan_tf.font_maker.latin import CHARACTERS, make_latin_font, read_latin_samples
+from fontgan_tf.font_maker.latin_checking import spoilt_copies
 from fontgan_tf.font_maker.samples import Samples
-from fontgan_tf.fonts.drawing import Drawing
+from fontgan_tf.fonts.drawing import Bitmap
 from fontgan_tf.fonts.tables import glyph_name
 from fontgan_tf.ink.glyph_frame import ink_box
 from fontgan_tf.scans.template import layout
@@ -57,10 +58,10 @@ def set_text(font, data, text):
         named |= {f"{glyph_name(each)}.alt{number}": glyph for number, glyph in enumerate(forms, 1)}
     glyphs = [named[engine.glyph_to_string(info.codepoint)] for info in buffer.glyph_infos]
     starts = np.cumsum([0, *(place.x_advance for place in buffer.glyph_positions)])
-    drawings = (Drawing.of_outline(glyph.outline) if glyph.outline else None for glyph in glyphs)
+    bitmaps = (Bitmap.of_outline(glyph.outline) if glyph.outline else None for glyph in glyphs)
     return glyphs, [
         each and np.argwhere(each.ink.T > 127) * 6 + each.corner + (x, 0)
-        for each, x in zip(drawings, starts, strict=False)
+        for each, x in zip(bitmaps, starts, strict=False)
     ]
 
 
@@ -94,9 +95,9 @@ def test_a_full_template_borrows_nothing_and_claims_no_chinese():
 def test_accents_sit_on_the_writers_letters(slant):
     glyphs = font_of(slant=slant).glyphs
     pieces = {"é": 2, "ï": 3, "ǖ": 4, "Ř": 2, "ő": 3, "ș": 2, "ť": 2, "ı": 1, "ç": 1, "ę": 1, "ø": 1, "ł": 1, "đ": 1}
-    drawings = {each: Drawing.of_outline(glyphs[each].outline) for each in [*pieces, "e"]}
-    assert {each: ndimage.label(drawings[each].ink > 127)[1] for each in pieces} == pieces
-    assert drawings["é"].weight == pytest.approx(drawings["e"].weight, rel=0.12)
+    bitmaps = {each: Bitmap.of_outline(glyphs[each].outline) for each in [*pieces, "e"]}
+    assert {each: ndimage.label(bitmaps[each].ink > 127)[1] for each in pieces} == pieces
+    assert bitmaps["é"].weight == pytest.approx(bitmaps["e"].weight, rel=0.12)
     points = glyphs["ō"].outline.points
     upright, is_accent = points[:, 0] + slant * points[:, 1], -points[:, 1] > top_and_bottom(glyphs["o"])[0] + 10
     assert np.median(upright[is_accent]) == pytest.approx(np.median(upright[~is_accent]), abs=60)
@@ -152,6 +153,14 @@ def test_a_copy_that_is_crossed_out_or_another_letter_is_left_out(tmp_path):
     samples = read_latin_samples(tmp_path)
     assert "".join(samples.labels) == "aakkooo"
     assert [source[-7:] for source, _ in samples.rejected] == ["a-1.png", "k-2.png"]
+
+
+def test_the_one_sound_copy_beside_two_crossed_out_ones_is_the_one_kept():
+    labels = list("ccceeeiiiaaa")
+    inks = [Image.fromarray(latin_scenes.letter(each, 60, turn=2 * (n % 3))) for n, each in enumerate(labels)]
+    for ink in inks[:2]:
+        ImageDraw.Draw(ink).line([(62 + 5 * n, 75 + 50 * (n % 2)) for n in range(11)], 255, 3)
+    assert set(spoilt_copies(labels, list(map(np.array, inks)))) == {0, 1}
 
 
 def test_samples_with_no_letters_are_refused():

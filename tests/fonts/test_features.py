@@ -10,12 +10,12 @@ import pytest
 import uharfbuzz
 from fontTools.feaLib.builder import addOpenTypeFeaturesFromString
 from fontTools.ttLib import TTFont
+from fontTools.ttLib.tables import otBase
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from made_fonts import editing, make_font, make_gb1_font
 
-from fontgan_tf.datasets.characters import gb2312
-from fontgan_tf.fonts.face import Face
+from fontgan_tf.fonts.face import Face, commonest_hanzi
 from fontgan_tf.fonts.features import REACH
 from fontgan_tf.fonts.font import Font
 from fontgan_tf.fonts.glyph import Glyph
@@ -41,7 +41,7 @@ def blocks(forms, **options):
 
 @cache
 def marks():
-    return Symbols(Lettering("hand", 50)).draw("，。！（）《「『」』“”’…—Dont ")
+    return Symbols(Lettering("hand", 50)).draw("，。！（）《「『」』“”‘’…—Dont ")
 
 
 def engine(data):
@@ -89,10 +89,14 @@ def test_a_character_takes_the_form_after_its_last_one_nearby(text, format, dire
     assert turns(rotating(format), text, calt=False) == [0] * len(text)
 
 
-def test_a_thousand_characters_rotate_and_pass_the_sanitizer(tmp_path):
-    blocks(dict.fromkeys(text := gb2312()[:1000], 3)).save(path := tmp_path / "many.ttf")
+def test_the_thousand_commonest_rotate_and_their_table_does_not_overflow(tmp_path, monkeypatch):
+    monkeypatch.setattr(otBase, "have_uharfbuzz", False)  # whose packer fontTools prefers, and users do not have
+    blocks(dict.fromkeys(text := commonest_hanzi()[:1500], 5)).save(path := tmp_path / "many.ttf")
     assert not ots.sanitize(str(path), capture_output=True).stderr
-    assert turns(engine(path.read_bytes()), "".join(each * 3 for each in text[::111])) == [0, 1, 2] * 10
+    assert (
+        turns(engine(path.read_bytes()), "".join(each * 5 for each in text[::111])) == [0, 1, 2, 3, 4] * 10 + [0] * 20
+    )
+    assert len(TTFont(path).reader["GSUB"]) < 100_000
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -126,13 +130,14 @@ def test_quotes_are_narrow_in_english_and_wide_in_chinese():
 
 
 @pytest.mark.parametrize("format", FORMATS)
-def test_an_apostrophe_in_a_column_is_a_corner_bracket_only_beside_chinese(format):
+def test_single_quotes_in_a_column_are_corner_brackets_only_round_chinese(format):
     font = engine(Font(marks() | {"天": block(800)}).to_bytes(format))
     [(_, advance, (left, top, _, bottom))] = shape(font, "’", "ttb")  # all that a browser shapes of a sideways "Don’t"
     assert advance == shape(font, "Don’t")[3][1] and left > 0 > top > bottom > -advance
-    for text in "天’", "’天", "。’", "’”":
-        _, advance, (left, _, right, _) = shape(font, text, "ttb")[text.index("’")]
-        assert advance == 1000 and right - left > 550, text
+    assert shape(font, "天‘", "ttb")[1][1] < 400 and shape(font, "’，", "ttb")[0][1] < 400  # round a sideways word
+    for text in "‘天’", "‘天。’", "‘乙’":
+        opening, *_, closing = shape(font, text, "ttb")
+        assert all(advance == 1000 and box[2] - box[0] > 550 for _, advance, box in (opening, closing)), text
 
 
 OWN_GLYPHS = {"我": [(200, 0, 800, 800)], "家": [(100, 0, 900, 700)], "道": [(100, 0, 900, 600)]}

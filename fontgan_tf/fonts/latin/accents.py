@@ -28,7 +28,7 @@ _HEAD, _FOOT = 0.35, 0.2  # the shares of a letter's height by which accents abo
 
 
 @dataclass(frozen=True)
-class Pen:
+class LetterPen:
     """How a hand writes: the width of its strokes, its lean to the right per unit of height, and its x-height."""
 
     width: float

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fontgan_tf.fonts.drawing import Drawing, bounding_box, traced
+from fontgan_tf.fonts.drawing import Bitmap, bounding_box, traced
 from fontgan_tf.fonts.latin import accents
-from fontgan_tf.fonts.latin.accents import Pen, dotless
+from fontgan_tf.fonts.latin.accents import LetterPen, dotless
 from fontgan_tf.fonts.latin.mark_shapes import ABOVE, SHORT_SLASH, THROUGH
 from fontgan_tf.fonts.latin.spacing import CAP_HEIGHT, Sides
 from fontgan_tf.ink.outline import Outline
@@ -17,7 +17,7 @@ from fontgan_tf.ink.outline import Outline
 _RAISED_SIZE = 0.6
 
 
-class Recipe(NamedTuple):
+class Assembly(NamedTuple):
     """How a character is made: `make(pen, *outlines)`, given the outline of each of its `parts`."""
 
     parts: str
@@ -27,18 +27,18 @@ class Recipe(NamedTuple):
     """In pens, for a part that was shrunk."""
 
 
-def _copy(pen: Pen, outline: Outline) -> Outline:
+def _copy(pen: LetterPen, outline: Outline) -> Outline:
     return outline
 
 
-def _in_a_row(pen: Pen, *outlines: Outline, gap: float) -> Outline:
+def _in_a_row(pen: LetterPen, *outlines: Outline, gap: float) -> Outline:
     """Side by side, `gap` pens apart where they come nearest."""
     sides = Sides.of(outlines).as_seen()
     places = np.cumsum([0, *(sides.right[:-1] + sides.left[1:]).max(axis=1) + gap * pen.width]).round()
     return Outline.combine([outline.placed(offset=(x, 0)) for outline, x in zip(outlines, places, strict=True)])
 
 
-def _turned(pen: Pen, outline: Outline) -> Outline:
+def _turned(pen: LetterPen, outline: Outline) -> Outline:
     return outline.placed(-1, tuple(bounding_box(outline).sum(axis=0)))
 
 
@@ -47,22 +47,22 @@ def _hung(outline: Outline, top: float) -> Outline:
     return outline.placed(offset=(0, round(-top - outline.points[:, 1].min())))
 
 
-def _midway(pen: Pen, outline: Outline) -> Outline:
+def _midway(pen: LetterPen, outline: Outline) -> Outline:
     return _hung(outline, pen.x_height * 0.6 + np.ptp(outline.points[:, 1]) / 2)
 
 
-def _drawn(path: list[tuple[float, float]], width: float = 1) -> Recipe:
+def _drawn(path: list[tuple[float, float]], width: float = 1) -> Assembly:
     """A stroke whose points are in x-heights."""
-    return Recipe("", lambda pen: pen.strokes([path], pen.x_height, width), overlaps=True)
+    return Assembly("", lambda pen: pen.strokes([path], pen.x_height, width), overlaps=True)
 
 
-def _barred(letter: str, shape: list, height: float, stem: int) -> Recipe:
-    return Recipe(letter, partial(Pen.barred, shape=shape, height=height, stem=stem), overlaps=True)
+def _barred(letter: str, shape: list, height: float, stem: int) -> Assembly:
+    return Assembly(letter, partial(LetterPen.barred, shape=shape, height=height, stem=stem), overlaps=True)
 
 
-def _accented(letter: str, marks: str) -> Recipe:
+def _accented(letter: str, marks: str) -> Assembly:
     replaces_dot = letter in "ij" and marks[0] in ABOVE
-    return Recipe(
+    return Assembly(
         letter,
         lambda pen, outline: pen.accented(dotless(outline) if replaces_dot else outline, marks),
         overlaps=not accents.ATTACHED.isdisjoint(marks),
@@ -75,27 +75,27 @@ def _pairs(text: str) -> list[tuple[str, str]]:
 
 
 _BAR, _SLASH = ABOVE[accents.MACRON], THROUGH[SHORT_SLASH]
-_RECIPES = {
-    **{each: Recipe(part, _copy) for each, part in _pairs("ɑa ɡg ẞß ‐- ‑- ‘' ’' “\" ”\" ‚,")},
-    **{each: Recipe(parts, partial(_in_a_row, gap=-1), overlaps=True) for each, parts in _pairs("æae ÆAE œoe ŒOE")},
-    **{each: Recipe(parts, partial(_in_a_row, gap=1.3)) for each, parts in _pairs("ĳij ĲIJ „,,")},
-    "…": Recipe("...", partial(_in_a_row, gap=3)),
+_ASSEMBLIES = {
+    **{each: Assembly(part, _copy) for each, part in _pairs("ɑa ɡg ẞß ‐- ‑- ‘' ’' “\" ”\" ‚,")},
+    **{each: Assembly(parts, partial(_in_a_row, gap=-1), overlaps=True) for each, parts in _pairs("æae ÆAE œoe ŒOE")},
+    **{each: Assembly(parts, partial(_in_a_row, gap=1.3)) for each, parts in _pairs("ĳij ĲIJ „,,")},
+    "…": Assembly("...", partial(_in_a_row, gap=3)),
     **{
-        each: Recipe(part, lambda pen, outline: _hung(_turned(pen, outline), pen.x_height))
+        each: Assembly(part, lambda pen, outline: _hung(_turned(pen, outline), pen.x_height))
         for each, part in _pairs("¿? ¡!")
     },
-    "ə": Recipe("e", _turned),
-    "Ə": Recipe("e", lambda pen, e: _turned(pen, e).placed(CAP_HEIGHT / pen.x_height), True, -0.3),
+    "ə": Assembly("e", _turned),
+    "Ə": Assembly("e", lambda pen, e: _turned(pen, e).placed(CAP_HEIGHT / pen.x_height), True, -0.3),
     **{
-        each: Recipe(part, lambda pen, outline: _hung(outline.placed(_RAISED_SIZE), CAP_HEIGHT), True, 0.25)
+        each: Assembly(part, lambda pen, outline: _hung(outline.placed(_RAISED_SIZE), CAP_HEIGHT), True, 0.25)
         for each, part in _pairs("ªa ºo ¹1 ²2 ³3")
     },
-    "·": Recipe(".", _midway),
+    "·": Assembly(".", _midway),
     **{
-        each: Recipe(f"{part}.", lambda pen, stem, dot: _in_a_row(pen, stem, _midway(pen, dot), gap=1.3))
+        each: Assembly(f"{part}.", lambda pen, stem, dot: _in_a_row(pen, stem, _midway(pen, dot), gap=1.3))
         for each, part in _pairs("ŀl ĿL")
     },
-    "ı": Recipe("i", lambda pen, i: dotless(i)),
+    "ı": Assembly("i", lambda pen, i: dotless(i)),
     "ł": _barred("l", _SLASH, 0.55, -1),
     "Ł": _barred("L", _SLASH, 0.45, -1),
     "đ": _barred("d", _BAR, 0.82, 1),
@@ -103,8 +103,8 @@ _RECIPES = {
     "ŧ": _barred("t", _BAR, 0.38, -1),
     "Ŧ": _barred("T", _BAR, 0.45, -1),
     **dict.fromkeys("ĐÐ", _barred("D", _BAR, 0.5, -1)),
-    "Ħ": Recipe("H", partial(Pen.struck, start=0.78, end=0.8), overlaps=True),
-    **{each: Recipe(part, partial(Pen.struck, start=-0.05, end=1.05), True) for each, part in _pairs("øo ØO")},
+    "Ħ": Assembly("H", partial(LetterPen.struck, start=0.78, end=0.8), overlaps=True),
+    **{each: Assembly(part, partial(LetterPen.struck, start=-0.05, end=1.05), True) for each, part in _pairs("øo ØO")},
     **{each: _accented(part, accents.HOOK) for each, part in _pairs("ŋn ŊN")},
     # Unicode calls these carons and cedillas, but they are written as commas.
     **{each: _accented(part, accents.COMMA_BESIDE) for each, part in _pairs("ďd ťt ľl ĽL")},
@@ -119,23 +119,29 @@ _RECIPES = {
 }
 
 
-def recipe(character: str) -> Recipe | None:
+def assembly(character: str) -> Assembly | None:
     """How to make the character, if it can be made from others.
 
-    >>> recipe("ǘ").parts, recipe("œ").parts, recipe("x")
+    >>> assembly("ǘ").parts, assembly("œ").parts, assembly("x")
     ('u', 'oe', None)
     """
     letter, *marks = list(unicodedata.normalize("NFD", character))
-    if character not in _RECIPES and marks and letter.isascii() and letter.isalpha() and set(marks) <= accents.ACCENTS:
+    if (
+        character not in _ASSEMBLIES
+        and marks
+        and letter.isascii()
+        and letter.isalpha()
+        and set(marks) <= accents.ACCENTS
+    ):
         return _accented(letter, "".join(marks))
-    return _RECIPES.get(character)
+    return _ASSEMBLIES.get(character)
 
 
-def compose(orders: Sequence[tuple[Recipe, Sequence[Outline]]], pen: Pen) -> list[Outline]:
-    """What each recipe makes of the outlines of its parts. These stand on the baseline, and so do the results."""
+def compose(orders: Sequence[tuple[Assembly, Sequence[Outline]]], pen: LetterPen) -> list[Outline]:
+    """What each assembly makes of the outlines of its parts. These stand on the baseline, and so do the results."""
     made = [each.make(pen, *parts) for each, parts in orders]
     redrawn = {
-        index: Drawing.of_outline(made[index]).thickened(each.thickening * pen.width)
+        index: Bitmap.of_outline(made[index]).thickened(each.thickening * pen.width)
         for index, (each, _) in enumerate(orders)
         if each.overlaps
     }

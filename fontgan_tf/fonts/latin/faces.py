@@ -8,7 +8,7 @@ import numpy as np
 from fontTools.ttLib import TTFont
 
 from fontgan_tf.files import ASSETS
-from fontgan_tf.fonts.drawing import UNITS_PER_PIXEL, Drawing, leaning, traced
+from fontgan_tf.fonts.drawing import UNITS_PER_PIXEL, Bitmap, leaning, traced
 from fontgan_tf.fonts.font_file import FontFile
 from fontgan_tf.fonts.latin.spacing import CAP_HEIGHT
 from fontgan_tf.ink.glyph_frame import Frame
@@ -67,11 +67,11 @@ class LatinFace:
     def advance(self, character: str) -> float:
         return self._advances[self._file.glyph_ids[character]] * self._scale
 
-    def draw(self, character: str, zoom: float = 1.0) -> Drawing:
+    def draw(self, character: str, zoom: float = 1.0) -> Bitmap:
         corner, far = self.box(character) * zoom / UNITS_PER_PIXEL + [[-_MARGIN], [_MARGIN]]
         canvas = np.zeros(np.ceil(far - corner).astype(int)[::-1], np.uint8)
         self._file.draw(self._file.glyph_ids[character], Frame(self._scale * zoom / UNITS_PER_PIXEL, *-corner), canvas)
-        return Drawing(canvas, corner * UNITS_PER_PIXEL)
+        return Bitmap(canvas, corner * UNITS_PER_PIXEL)
 
     def lend(self, character: str, weight: float, zoom: float = 1.0) -> "Loan":
         """The character, as near to this stroke width as it can safely be brought."""
