@@ -24,7 +24,7 @@ def spoilt_copies(labels: Sequence[str], inks: Sequence[np.ndarray]) -> dict[int
     copies = defaultdict(list)
     for index, label in enumerate(labels):
         copies[label].append(index)
-    faults = {}
+    faults: dict[int, str] = {}
     for label, indices in copies.items():
         if len(indices) < 2 or not label.isalnum():
             continue
