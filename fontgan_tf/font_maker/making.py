@@ -163,10 +163,11 @@ def _add_hanzi(font: MadeFont, style: FontStyle, hanzi: list[str], progress: Pro
 def _worth_writing(font: MadeFont, style: FontStyle) -> str:
     """The commonest suspects. Then those with the most useful strokes to compose from, or else the commonest."""
     generated = by_use("".join(each for each in font.glyphs if HANZI.match(each) and each not in style.written))
-    suspects = by_use(font.suspects)
+    first = by_use(font.suspects)
     if style.composer:
-        suspects, generated = suspects[:_SUSPECTS_WORTH_WRITING], style.composer.most_wanted(WORTH_WRITING, generated)
-    return "".join(dict.fromkeys(suspects + generated))[:WORTH_WRITING]
+        common = [each for each in first if each in commonest_hanzi()][:_SUSPECTS_WORTH_WRITING]
+        first = "".join(common) + style.composer.most_wanted(WORTH_WRITING, generated) + first
+    return "".join(dict.fromkeys(first + generated))[:WORTH_WRITING]
 
 
 def _unstyled(characters: list[str], own: dict[str, np.ndarray], content: Face, symbols: Symbols) -> dict[str, Glyph]:

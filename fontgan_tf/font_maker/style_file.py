@@ -18,6 +18,7 @@ from fontgan_tf.storage.archive import Format
 
 FONT_STYLE = Format(Message("font style"), 2, zipfile.ZIP_DEFLATED, max_gib=1)
 _COMPOSER = "composer."
+_MOST_HABIT = 1000  # Each is a ratio of lengths on one page.
 
 
 def write_style(path: PathLike, fields: Mapping[str, Any], written: Mapping[str, Sequence[np.ndarray]]) -> None:
@@ -44,7 +45,7 @@ def read_style(path: PathLike) -> dict[str, Any]:
         return _fields(header, arrays, path)
     except UnknownModelError:
         raise
-    except (FontganError, LookupError, TypeError, ValueError) as error:
+    except (FontganError, LookupError, OverflowError, TypeError, ValueError) as error:
         raise FontganError("{path}: damaged, or saved by a newer fontgan-tf", path=path) from error
 
 
@@ -65,10 +66,17 @@ def _fields(header: Mapping[str, Any], arrays: dict[str, np.ndarray], path: Path
         strokes = {name.removeprefix(_COMPOSER): array for name, array in arrays.items() if name.startswith(_COMPOSER)}
         fields["composer"] = Composer.unpack(header["composer"], strokes)
     if habits := header.get("habits"):
-        fields["habits"] = PageHabits(**habits | {"ink": tuple(habits["ink"])})
-        if not habits["pitch"] > 0:
-            raise ValueError("a value is out of range")
+        fields["habits"] = _habits(habits)
     return fields
+
+
+def _habits(stored: Mapping[str, Any]) -> PageHabits:
+    habits = PageHabits(**{**stored, "ink": tuple(stored["ink"])})
+    sizes = all(0 < each < _MOST_HABIT for each in (habits.size, habits.pitch))
+    spreads = all(0 <= each < _MOST_HABIT for each in (habits.size_spread, habits.drift))
+    if not (sizes and spreads and len(bytes(habits.ink)) == len("RGB")):
+        raise ValueError("a habit is out of range")
+    return habits
 
 
 def is_saved_style(path: PathLike) -> bool:

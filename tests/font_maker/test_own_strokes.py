@@ -126,7 +126,16 @@ def test_a_saved_style_is_small_and_gives_the_same_font(tmp_path, no_network):
     assert make_font(loaded, "天地的").to_bytes() == make_font(hand(), "天地的").to_bytes()
 
 
-@pytest.mark.parametrize("damage", [{"composer": None}, {"composer": {"characters": "A"}}, {"habits": {"size": 1}}])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"composer": None},
+        {"composer": {"characters": "A"}},
+        {"habits": {"size": 1}},
+        {"habits": vars(HABITS) | {"size": 0}},
+        {"width": 10**400},
+    ],
+)
 def test_a_damaged_style_is_refused(tmp_path, damage):
     hand().save(path := tmp_path / "my.style")
     header, arrays = FONT_STYLE.read(path)
