@@ -44,7 +44,9 @@ def composer_for(hanzi: Samples, method: Method, width: float, family: str) -> "
     if method == "auto":
         judged = dict(list(written.items())[:: max(len(written) // _JUDGED, 1)][:_JUDGED])
         composed, plain = held_out_distances(Composer.from_samples(judged, judged.values()), judged)
-        if plain < _LIKE_KAI or composed > _LEEWAY * plain or (family == "sans" and composed < _REGULAR):
+        # Notes that are like Kai are a neat hand's, since print is left out when a page is read.
+        printed = (plain < _LIKE_KAI and not hanzi.habits) or (family == "sans" and composed < _REGULAR)
+        if printed or composed > _LEEWAY * plain:
             return None
     return Composer.from_samples(*_labelled_pairs(hanzi))
 

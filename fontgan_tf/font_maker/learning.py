@@ -17,7 +17,8 @@ from fontgan_tf.runtime.quiet import quietly
 from fontgan_tf.scans.characters.cuts import DELIBERATE
 
 TUNED_FROM = 50
-"""With this many labelled hanzi, the network is tuned by default."""
+"""With this many labelled hanzi, the network is tuned by default. Those of a page of notes do not count: a photo
+is not to cost minutes unasked."""
 MIN_TUNING_SAMPLES = 8
 MAX_LEARNT_FROM = 2000
 READING_STYLE = Message("Reading the style")
@@ -63,7 +64,8 @@ def network_for(
     progress(READING_STYLE, 1, 1)
     if tune and not network.attends:
         raise FontganError("{weights}: only a generator of preset fewshot can be tuned", weights=weights)
-    if not (tune or (tune is None and network.attends and len(pairs) >= TUNED_FROM)):
+    counted = hanzi.labelled() if hanzi.font else deliberately_written(hanzi)
+    if not (tune or (tune is None and network.attends and len(content.drawn(counted)) >= TUNED_FROM)):
         return network
 
     with quietly():

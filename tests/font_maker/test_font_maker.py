@@ -304,7 +304,10 @@ def test_tuning_is_on_from_fifty_labelled_samples(monkeypatch):
     monkeypatch.setitem(sys.modules, "fontgan_tf.glyphs.tuning", tuning)
     for count, tune in [(49, None), (50, None), (51, False), (8, True)]:
         FontStyle.from_samples(samples_of(common3000()[:count]), tune=tune)
-    assert tuned == [50, 8]
+    notes = replace(samples_of(common3000()[:60]), trust=[0.9] * 60)
+    FontStyle.from_samples(notes)
+    FontStyle.from_samples(notes, tune=True)
+    assert tuned == [50, 8, 60]
     with pytest.raises(FontganError, match="at least 8 labelled hanzi; the samples have 2"):
         FontStyle.from_samples(samples_of("我家"), tune=True)
 

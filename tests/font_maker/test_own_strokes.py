@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 from made_fonts import make_font as write_font
+from scan_scenes import NOTES, notes_page, picture
 
 from fontgan_tf import FontganError, FontStyle, Samples, make_font, preview_font, read_samples
 from fontgan_tf.datasets.characters import common3000
@@ -52,6 +53,11 @@ def test_labelled_handwriting_is_composed_and_needs_no_network(no_network):
     font = make_font(FontStyle.from_samples(handwriting()), "天地玄黄" + TWICE)
     assert font.composed == "天地玄黄".translate(dict.fromkeys(map(ord, WRITTEN))) and set(font.own) == set(WRITTEN)
     assert "Arphic" in font.copyright
+
+
+def test_notes_in_a_hand_as_neat_as_kai_are_composed(no_network, tmp_path):
+    picture(notes_page(NOTES[:2])).save(tmp_path / "notes.png")
+    assert FontStyle.from_samples(read_samples(tmp_path / "notes.png")).composer
 
 
 def test_print_unlabelled_writing_and_a_few_samples_stay_with_the_network():
