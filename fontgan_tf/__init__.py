@@ -4,7 +4,7 @@ import os
 
 import lazy_loader
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # TensorFlow reads these once, when it is imported. oneDNN is off by default on many CPUs, and much faster.
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
