@@ -31,6 +31,7 @@ VARIED_HANZI = 300
 COMPOSED_FORMS, MAX_FORMS = 3, 4
 WORTH_WRITING, _SUSPECTS_WORTH_WRITING = 10, 3
 _VERTICAL_FORMS = 40  # room for the marks that take another glyph in columns
+_BRACKETS, _WIDEST_BRACKET = "《》〈〉（）【】", 700  # units
 _CHUNK = 64
 _DRAWING = Message("Drawing")
 
@@ -105,15 +106,22 @@ def _fill(font: MadeFont, style: FontStyle, wanted: str, progress: Progress) -> 
     if style.composer:
         own = {each: symbol_beside_composed(each, sample, style.width) for each, sample in own.items()}
     drawn = symbols.draw(others, own)
+    # A bracket that was written small and wide grows into its neighbours when it is given the usual height.
+    too_wide = [each for each in own if each in _BRACKETS and each in drawn and _width(drawn[each]) > _WIDEST_BRACKET]
+    drawn |= symbols.draw(too_wide)
     unstyled = _unstyled([each for each in others if each not in drawn], own, font.content, symbols)
     scale = style.em.units / UNITS_PER_EM
     for character, glyph in (drawn | unstyled).items():
         font.glyphs[character] = Glyph.rounded(glyph.outline.placed(scale), glyph.advance * scale)
 
     font.missing = "".join(each for each in needed if each not in font.glyphs)
-    font.own = "".join(each for each in style.written if each in font.glyphs)
+    font.own = "".join(each for each in style.written if each in font.glyphs and each not in too_wide)
     font.composed = "".join(each for each in hanzi if each not in style.written and style.source.composes(each))
     _add_notices(font, [*hanzi, *unstyled], symbols)
+
+
+def _width(glyph: Glyph) -> int:
+    return int(np.ptp(glyph.outline.points[:, 0]))
 
 
 def _other_cases(characters: str) -> str:

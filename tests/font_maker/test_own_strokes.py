@@ -84,9 +84,9 @@ def test_written_composed_and_drawn_glyphs_share_a_pen_and_a_size():
     assert not has_strokes(WITHOUT_STROKES)
     heavy = samples_of("春", thicken(PenWriter(1).write("春")[None], 3))
     style = hand().with_own_glyphs(heavy)
-    for picture in style.glyphs(TWICE + TWICE + "春" + WITHOUT_STROKES, [0, 1, 0, 0]):
-        assert picture.max() == 255 and stroke_width(picture) == pytest.approx(style.width, rel=0.15)
-        assert extent(picture) == pytest.approx(100, rel=0.2)
+    for glyph in style.glyphs(TWICE + TWICE + "春" + WITHOUT_STROKES, [0, 1, 0, 0]):
+        assert glyph.max() == 255 and stroke_width(glyph) == pytest.approx(style.width, rel=0.15)
+        assert extent(glyph) == pytest.approx(100, rel=0.2)
 
 
 def test_a_written_character_whose_strokes_are_unknown_needs_no_network(no_network):
@@ -104,6 +104,13 @@ def test_a_hand_that_writes_close_fills_more_of_the_em():
     styles = (replace(hand(), habits=replace(HABITS, pitch=pitch)) for pitch in (1.5, 0.5))
     apart, close = (np.ptp(preview_font(style, "玄").glyphs["玄"].outline.points[:, 1]) for style in styles)
     assert 1.02 < close / apart < 1.08
+
+
+def test_a_small_wide_bracket_does_not_run_into_its_neighbours():
+    squat = np.zeros((1, 128, 128), np.uint8)
+    squat[0, 50:75, 30:90] = kai().render("《", 25)[1][0].repeat(6, axis=1)[:, 70:130]
+    font = preview_font(hand().with_own_glyphs(samples_of("《", squat)), "《")
+    assert 0 < font.glyphs["《"].outline.points[:, 0].min() < font.glyphs["《"].outline.points[:, 0].max() < 1000
 
 
 def test_common_and_repeated_characters_have_alternates_and_a_preview_has_the_same(no_network):
