@@ -83,7 +83,7 @@ def main() -> None:
     unseen = [source for source in sources("corpus") if source.face.role == "test"]
     write_test(unseen, UNSEEN_TEST_FILE)
     write_notices(unseen, UNSEEN_PREAMBLE, UNSEEN_NOTICES_FILE)
-    rule = SamplingRule(glyphs=15_000, source_turns=1, simplified_turns=1)
+    rule = SamplingRule(glyphs=15_000, source_rate=1, simplified_rate=1)
     count = pack_glyphs(
         replace(fonts, characters=fonts.characters[:QUICK_CHARACTERS]), QUICK_CORPUS_FILE, QUICK_MB, rule
     )

@@ -60,7 +60,9 @@ def scored(
     """Makes the font, and a sheet of real glyphs above made ones. Returns its glyphs and their scores."""
     saved = font.with_suffix(".style")
     command = "font", *samples, "-o", font, "--chars", characters, "--save-style", saved, *options
-    result = subprocess.run([sys.executable, "-m", "fontgan_tf.cli", *command], capture_output=True, encoding="utf-8")
+    result = subprocess.run(
+        [sys.executable, "-m", "fontgan_tf.cli", *map(str, command)], capture_output=True, encoding="utf-8"
+    )
     if result.returncode:
         sys.exit(result.stderr)
     style = FontStyle.load(saved)

@@ -19,8 +19,9 @@ def main(out: str) -> None:
     importlib.import_module("tensorflow")
     seconds = time.perf_counter() - started
 
-    from fontgan_tf.training.backend import describe_hardware
     from step_rate import matrix_rate
+
+    from fontgan_tf.training.backend import describe_hardware
 
     details = Path("/proc/cpuinfo")
     named = re.search(r"model name\s*: (.*)", details.read_text() if details.exists() else "")

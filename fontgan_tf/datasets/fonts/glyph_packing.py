@@ -21,8 +21,6 @@ _TRACED_AT_ONCE = 32
 _LEAST_GLYPH_BYTES = 100
 _SIZE_MARGIN = 0.995
 _COMMON_WEIGHT = 3  # how much likelier one of the common 3,000 is to come next than a rarer character
-_RATES = {"source": 5, "simplified": 2, "pen": 0.4}  # glyphs of such a face, for one of any other
-_FIXED_RULE = {"common_weight": _COMMON_WEIGHT} | {f"{kind}_turns": rate for kind, rate in _RATES.items()}  # as stored
 
 
 @dataclass(frozen=True)
@@ -30,17 +28,30 @@ class SamplingRule:
     """Each face offers its characters in a seeded random order, at its own rate, until there are `glyphs`.
 
     The content face gets every character that another face has.
+
+    Attributes:
+        source_rate, simplified_rate, pen_rate: the glyphs of a content face, a Simplified face and a pen writer,
+            for one of any other face.
     """
 
     glyphs: int = 150_000
     seed: int = 0
+    source_rate: float = 5
+    simplified_rate: float = 2
+    pen_rate: float = 0.4
+
+    def as_stored(self) -> dict[str, float]:
+        """The rule under the names that a bundle's header has for it."""
+        stored = {name.replace("_rate", "_turns"): value for name, value in asdict(self).items()}
+        return stored | {"common_weight": _COMMON_WEIGHT}
 
     def ranks(self, faces: list[FaceRecord], characters: str, available: np.ndarray) -> np.ndarray:
         """For each face and character, the place of its glyph in the queue; infinite where it is not available."""
         weights = np.where(np.isin(list(characters), list(common3000())), _COMMON_WEIGHT, 1)
         arrival = np.random.default_rng(self.seed).exponential(size=available.shape) / weights
         place = np.where(available, arrival, np.inf).argsort(kind="stable").argsort()
-        rates = np.array([_RATES.get(face.role, _RATES["simplified"] if face.region == "SC" else 1) for face in faces])
+        by_role = {"source": self.source_rate, "pen": self.pen_rate}
+        rates = np.array([by_role.get(face.role, self.simplified_rate if face.region == "SC" else 1) for face in faces])
         time = np.where(available, (place + 1) / rates[:, None], np.inf)
         time[0] = time.min(axis=0)
         return np.where(available, time.argsort(axis=None, kind="stable").argsort().reshape(time.shape), np.inf)
@@ -65,7 +76,7 @@ def pack_glyphs(fonts: FontSet, path: PathLike, max_mb: float, rule: SamplingRul
             if not present.any(axis=1).all():
                 raise FontganError(f"{path}: {count} glyphs in {max_mb:g} MB leave some of the {len(faces)} faces out")
             progress("Compressing", 0, 1)
-            record = {"fonts": fonts.name, "rule": asdict(rule) | {"glyphs": count} | _FIXED_RULE, "notices": notices}
+            record = {"fonts": fonts.name, "rule": rule.as_stored() | {"glyphs": count}, "notices": notices}
             write_bundle(partial, polygons.select(present[traced]), present, records, characters, record)
             progress("Compressing", 1, 1)
             if (size := partial.stat().st_size) <= max_bytes:
