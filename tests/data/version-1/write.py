@@ -4,7 +4,7 @@ It ran in an empty folder, with the package and the tests of commit de3d45f on P
 their weights random. `drawn.npz` holds what that commit drew with each file.
 """
 
-import shutil
+import shutil  # noqa: I001  (these are the modules of release 0.1.0)
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
