@@ -13,6 +13,8 @@ from pathlib import Path
 from make_readme_pictures import ROOT, photo_of_notes
 from PIL import Image
 from selenium import webdriver
+from selenium.webdriver.remote.webelement import WebElement
+from selenium.webdriver.support.wait import WebDriverWait
 
 
 def take(address: str, photo: Path) -> Image.Image:
@@ -20,14 +22,16 @@ def take(address: str, photo: Path) -> Image.Image:
     for flag in "--headless", "--no-sandbox", "--hide-scrollbars", "--window-size=1366,1100":
         options.add_argument(flag)
     with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as browser:
-        browser.implicitly_wait(600)
-        browser.command_executor.client_config.timeout = 600
+
+        def found(selector: str) -> WebElement:
+            return WebDriverWait(browser, 600).until(lambda _: browser.find_element("css selector", selector))
+
         browser.get(f"{address}?lang=en")
-        browser.find_element("css selector", "[data-upload=samples]").send_keys(str(photo))
-        browser.find_element("css selector", ".tiles li")
-        browser.find_element("css selector", "[data-action=build]").click()
-        browser.find_element("css selector", "[data-busy=false] .download")
-        return Image.open(io.BytesIO(browser.find_element("css selector", "html").screenshot_as_png))
+        found("[data-upload=samples]").send_keys(str(photo))
+        found(".tiles li")
+        found("[data-action=build]").click()
+        found("[data-busy=false] .download")
+        return Image.open(io.BytesIO(found("html").screenshot_as_png))
 
 
 def main() -> None:
