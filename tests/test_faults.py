@@ -243,7 +243,7 @@ def tiny():
 def test_tampered_weights_are_refused_and_import_nothing(tmp_path, monkeypatch, tiny, header, config, message):
     (tmp_path / "planted.py").write_text("class Planted: pass")
     monkeypatch.syspath_prepend(tmp_path)
-    description, weights = tiny
+    description, weights = tiny.description, tiny.arrays
     changed = {**description, "config": description["config"] | config, "notes": {}, **header}
     WEIGHTS.write(tmp_path / "g.npz", changed, weights)
     with pytest.raises(FontganError, match=rf"g\.npz: .*{message}"):

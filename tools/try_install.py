@@ -22,7 +22,7 @@ from fontgan_tf import read_samples
 from fontgan_tf.fonts.face import Face, kai
 from fontgan_tf.metrics import ocr
 
-CHARACTERS = "天地玄黄"
+CHARACTERS = "永和九年"
 FONTGAN = str(Path(sys.executable).with_name("fontgan"))
 TRAINING = (
     "-m fontgan_tf.experiments.font_transfer --train quick --data bundled --steps 1 --no-score "
