@@ -63,6 +63,7 @@ def test_test_faces_have_their_own_split_and_are_not_loaded(fonts, monkeypatch):
         make_font(table[-1].folder / "font.ttf", TRAINED + HELD_OUT)
         (table[-1].folder / font_table.CHECKSUM_FILE).write_text(web.sha256)
     monkeypatch.setattr(font_table, "font_table", lambda: table)
+    monkeypatch.setattr(font_sets, "PEN_WRITERS", 0)
     assert [face.name for face in load_corpus("corpus").faces] == ["kai", "seen"]
     builder = font_glyphs.build(font_set("corpus"))
     found = {

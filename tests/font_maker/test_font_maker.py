@@ -124,7 +124,8 @@ def test_a_font_has_its_characters_symbols_and_notices_and_names_what_is_missing
     assert font.missing == "𠀀😀"
     assert differs(ink(font, "永"), pictures("永")[0]) < 0.08
     assert "Arphic" in font.copyright and kai().notice in font.licence and "Apache" in font.licence
-    assert stages == [("Drawing", 0, 3), ("Drawing", 3, 3)]
+    # There is a report for each core's share.
+    assert (stages[0], stages[-1]) == (("Drawing", 0, 3), ("Drawing", 3, 3)) and stages == sorted(set(stages))
     with pytest.raises(FontganError, match="has none of these characters: 𠀀"):
         make_font(copying(), "𠀀")
 

@@ -18,14 +18,15 @@ from fontgan_tf.storage.structure import built
 from fontgan_tf.storage.weights import load_model, save_model
 
 pytestmark = [pytest.mark.parametrize("format", ["litert", "onnx"]), pytest.mark.slow]
-RNG = np.random.default_rng(0)
 STRIPS = Hand.built_in().references[0]
 
 
 def exported(product, model, format, tmp_path):
     """The model with random weights, and a function that runs one function of its export."""
+    rng = np.random.default_rng(0)
+    keras.utils.set_random_seed(0)
     for weight in built(model).trainable_weights:
-        weight.assign_add(RNG.normal(0, 0.05, weight.shape).astype(np.float32))
+        weight.assign_add(rng.normal(0, 0.05, weight.shape).astype(np.float32))
     save_model(model, tmp_path / "generator.npz", {"preset": "tiny"})
     arguments = ["export", product, f"{tmp_path}/model", f"--run={tmp_path}", f"--format={format}"]
     assert CliRunner().invoke(app, arguments, catch_exceptions=False).exit_code == 0
@@ -43,7 +44,9 @@ def exported(product, model, format, tmp_path):
 def test_a_glyph_generator_takes_any_number_of_glyphs(make, format, tmp_path):
     model, run = exported("font", make(), format, tmp_path)
     for counts in (3, 1), (1, 4):
-        content, references = (RNG.random((count, 128, 128, 1), np.float32) for count in counts)
+        content, references = (
+            np.random.default_rng(count).random((count, 128, 128, 1), np.float32) for count in counts
+        )
         expected = model.transfer(np.concatenate([content] * 2), references)[: len(content)]
         np.testing.assert_allclose(
             run("transfer", content=content, references=references)["glyphs"], expected, atol=1e-3
@@ -62,7 +65,8 @@ def test_the_line_generator_writes_any_length(format, tmp_path):
     for text in "éa", "a longer line":
         ids = np.int32([alphabet[character] for character in text])
         ink = run("write", ids=ids, references=STRIPS)["ink"]
-        ids_twice, (memory, style) = np.stack([ids] * 2), model.encoder(np.float32([STRIPS[..., None] / 255] * 2))
+        memory, style, _ = model.encode_style(STRIPS[None])
+        ids_twice, memory, style = np.stack([ids] * 2), np.concatenate([memory] * 2), np.stack([style] * 2)
         widths = model.widths(ids_twice, style)
         letters = model.speller(ids_twice, memory, np.zeros((2, len(ids), 32), np.float32))
         logits = model.painter(letters, spread(widths, np.float32([16, 16]), ink.shape[1] // 4), style)

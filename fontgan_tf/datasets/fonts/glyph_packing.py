@@ -43,7 +43,7 @@ class SamplingRule:
     def as_stored(self) -> dict[str, float]:
         """The rule under the names that a bundle's header has for it."""
         stored = {name.replace("_rate", "_turns"): value for name, value in asdict(self).items()}
-        return stored | {"common_weight": _COMMON_WEIGHT}
+        return {"glyphs": self.glyphs, "seed": self.seed, "common_weight": _COMMON_WEIGHT} | stored
 
     def ranks(self, faces: list[FaceRecord], characters: str, available: np.ndarray) -> np.ndarray:
         """For each face and character, the place of its glyph in the queue; infinite where it is not available."""
