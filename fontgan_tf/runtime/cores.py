@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from threadpoolctl import threadpool_limits
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -35,7 +37,8 @@ def on_every_core(function: Callable[[Item], Result], items: Iterable[Item]) -> 
         return
     pool = ThreadPoolExecutor(worker_count(), _WORKER)
     try:
-        yield from pool.map(function, items)
+        with threadpool_limits(1, "blas"):  # whose own threads would spin while ours wait for a core
+            yield from pool.map(function, items)
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -3,6 +3,7 @@ import sys
 import threading
 
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from fontgan_tf.runtime.cores import on_every_core, one_core_for_each_operation, worker_count
 
@@ -33,3 +34,12 @@ def test_a_map_inside_a_map_keeps_its_order_and_starts_no_more_threads():
     results = [pair for pairs in on_every_core(inner, range(0, 30, 3)) for pair in pairs]
     assert [value for value, _ in results] == list(range(30))
     assert len({thread for _, thread in results}) <= worker_count()
+
+
+def test_blas_keeps_to_one_thread_only_while_a_map_runs():
+    def threads(_=None):
+        return {library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"}
+
+    with threadpool_limits(2, "blas"):
+        before = threads()
+        assert all(inside <= {1} for inside in list(on_every_core(threads, range(3)))) and threads() == before
