@@ -19,6 +19,8 @@ from fontgan_tf.fonts.face import KAI_FILE
 from fontgan_tf.ink.glyph_frame import ink_box
 from fontgan_tf.ink.strokes import stroke_width
 from fontgan_tf.metrics import ocr
+from fontgan_tf.metrics.ocr import read_glyphs
+from fontgan_tf.pages.chinese.built_in import built_in_hand
 from fontgan_tf.scans.notes.habits import PageHabits
 from fontgan_tf.scans.template.layout import PAGES
 
@@ -183,3 +185,9 @@ def test_a_plotters_svg_has_nothing_but_strokes(tmp_path):
     assert all(re.fullmatch(r"M\d+ \d+l[-\d ]+", path.get("d")) for path in group)
     with pytest.raises(FontganError, match=r"must end in \.svg"):
         PageWriter().write("永", tmp_path / "a.pdf", setup)
+
+
+def test_built_in_hands_keep_strokes_from_running_through_those_that_they_touch():
+    wanted = [(character, way) for character in "天田石" for way in range(6)]
+    for name in Hand.built_in_names("chinese"):
+        assert read_glyphs(np.array(built_in_hand(name).draw(wanted))) == [character for character, _ in wanted]

@@ -5,6 +5,8 @@ from scipy.ndimage import gaussian_filter1d
 
 from fontgan_tf.datasets.pens.habits import Habits, scatter
 from fontgan_tf.datasets.pens.skeletons import Kind, Skeleton
+from fontgan_tf.strokes.contacts import Contacts
+from fontgan_tf.strokes.kai import POINTS
 
 _STEP = 0.007  # ems between samples: under a pixel of the glyph
 _TYPICAL_EXTENT, _TYPICAL_STROKES = 0.78, 8
@@ -15,19 +17,26 @@ _FULL_STOP = 3.5
 _LEAST_REST = 0.17  # of a full stop; with less, joined strokes shrink to a scribble
 _SHORTCUT = 0.13  # the share of a join that a running hand saves by starting the next stroke early
 _THREAD, _LIGHTEST_TOUCH = 0.7, 0.3  # shares of the width: of a join, and of the thinnest line that leaves ink
+_PIXELS_PER_EM, _USUAL_PEN = 120, 5.0  # in the glyph frame, in which contacts are stated
 _WOBBLE_LENGTH, _GRAIN_LENGTH = 0.05, 0.02
 
 
-def pen_path(skeleton: Skeleton, habits: Habits, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+def pen_path(
+    skeleton: Skeleton, habits: Habits, rng: np.random.Generator, careful: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
     """The centres, x + iy, and the radii of the dots of ink that make up the glyph, in ems.
 
     The hand aims at one point after another at an even speed, rests at corners and where it lifts the pen, and lags
     behind its aim. The lag rounds the corners, and makes loops and flicks of the moves between strokes.
+
+    A `careful` hand keeps the skeleton's crossings, touches and gaps, so that 天 does not become 夫.
     """
     kinds, first, last = skeleton.kinds, skeleton.bounds[:-1], skeleton.bounds[1:] - 1
     stroke = np.repeat(np.arange(len(kinds)), np.diff(skeleton.bounds))
     context = np.append(Kind.DOT, kinds[:-1]), kinds, np.append(kinds[1:], Kind.DOT)
     aims = _place_components(_shape_strokes(skeleton, habits, stroke, context, rng), skeleton, habits, rng)
+    if careful:
+        aims = _with_contacts_kept(aims, skeleton, stroke)
 
     gaps = np.append(np.abs(aims[first[1:]] - aims[last[:-1]]), np.inf)
     joined = gaps < habits.reaches[context[1:]] * rng.uniform(0.8, 1.2, len(kinds))
@@ -65,6 +74,17 @@ def pen_path(skeleton: Skeleton, habits: Habits, rng: np.random.Generator) -> tu
     moved = np.diff(np.abs(np.diff(path)).cumsum() // (_STEP / 2), prepend=[-2, -1]) > 0  # Rests need only one dot.
     inked = moved & (contact > _LIGHTEST_TOUCH)
     return path[inked], radii[inked]
+
+
+def _with_contacts_kept(aims: np.ndarray, skeleton: Skeleton, stroke: np.ndarray) -> np.ndarray:
+    # Each point's place is twice its stroke's number, plus how far along the stroke it lies.
+    travelled = np.append(0, np.abs(np.diff(skeleton.points)).cumsum())
+    starts, ends = travelled[skeleton.bounds[:-1]], travelled[skeleton.bounds[1:] - 1]
+    places = 2 * stroke + (travelled - starts[stroke]) / np.maximum(ends - starts, _STEP)[stroke]
+    even = 2 * np.arange(len(starts))[:, None] + np.linspace(0, 1, POINTS)
+    plain, aimed = (np.interp(even, places, points) * _PIXELS_PER_EM for points in (skeleton.points, aims))
+    moves = Contacts.of(plain, _USUAL_PEN).kept_by(aimed) - aimed
+    return aims + np.interp(places, even.ravel(), moves.ravel()) / _PIXELS_PER_EM
 
 
 def _shape_strokes(

@@ -26,15 +26,18 @@ _THINNEST = 0.7  # radius in pixels: a thinner line would break up when traced
 
 
 class PenWriter:
-    """The writer numbered `seed`. A character always comes out the same, whatever is drawn with it."""
+    """The writer numbered `seed`. A character always comes out the same, whatever is drawn with it.
+
+    A `careful` one, as pages have, never lets a stroke run through another that it should only touch.
+    """
 
     notice = (
         "Drawn from the stroke medians of Make Me a Hanzi (hanzi-writer-data), which derive from fonts that are "
         "Copyright (C) 1999 Arphic Technology Co., Ltd., under the Arphic Public License."
     )
 
-    def __init__(self, seed: int) -> None:
-        self.seed, self.habits = seed, invent_habits(seed)
+    def __init__(self, seed: int, careful: bool = False) -> None:
+        self.seed, self.habits, self.careful = seed, invent_habits(seed), careful
 
     @cached_property
     def repertoire(self) -> frozenset[str]:
@@ -80,7 +83,7 @@ class PenWriter:
 
     def _path(self, character: str, variant: int = 0) -> tuple[np.ndarray, np.ndarray]:
         rng = np.random.default_rng([self.seed, ord(character), variant])
-        return pen_path(_skeleton(character), self.habits, rng)
+        return pen_path(_skeleton(character), self.habits, rng, self.careful)
 
 
 @cache

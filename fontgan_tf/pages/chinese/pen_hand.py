@@ -18,7 +18,7 @@ class PenHand(ChineseHand):
 
     def __init__(self, seed: int) -> None:
         super().__init__()
-        self._writer = PenWriter(seed)
+        self._writer = PenWriter(seed, careful=True)
 
     def known(self, hanzi: set[str]) -> set[str]:
         return known_to_kai(hanzi)
